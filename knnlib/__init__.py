@@ -5,8 +5,8 @@ from knnlib.classify import classify0
 from knnlib.distances import pairwise_distances
 from knnlib.estimators import KNNClassifier, KNNRegressor
 from knnlib.metrics import confusion_matrix, error_interval, error_rate, rmse
+from knnlib.neighbours import Neighbors, nearest
 from knnlib.report import Report, evaluate
-from knnlib.search import Neighbors, nearest
 from knnlib.selection import KChoice, choose_k
 from knnlib.splitting import make_folds, split
 from knnlib.tables import read_table

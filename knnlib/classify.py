@@ -6,8 +6,11 @@ from typing import Any
 import numpy as np
 
 from knnlib.distances import Metric
-from knnlib.labels import Labels, as_labels
-from knnlib.validation import SMALLEST, Floats, as_comparable, as_one_row, check_k, plain
+from knnlib.inputs.arrays import Floats, as_comparable, as_one_row
+from knnlib.inputs.labels import Labels, as_labels
+from knnlib.inputs.limits import SMALLEST
+from knnlib.inputs.options import check_k
+from knnlib.inputs.values import plain
 
 
 def classify0(query: Any, examples: Any, labels: Any, k: int) -> Any:

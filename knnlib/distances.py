@@ -6,8 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from knnlib.validation import SMALLEST, Floats, Indices, as_comparable, check_memory, check_option
-from knnlib.work import blocks, progress, run
+from knnlib.display.progress import progress
+from knnlib.inputs.arrays import Floats, Indices, as_comparable
+from knnlib.inputs.limits import SMALLEST, check_memory
+from knnlib.inputs.options import check_option
+from knnlib.search.blocks import blocks
+from knnlib.search.threads import run
 
 POWERS = {"manhattan": 1.0, "euclidean": 2.0, "chebyshev": np.inf}
 METRICS = (*POWERS, "minkowski", "cosine", "hamming")

@@ -7,29 +7,20 @@ from typing import Any, Self
 import numpy as np
 
 from knnlib import voting
-from knnlib.columns import Columns
+from knnlib.display.explanation import Explanation
 from knnlib.distances import Metric
-from knnlib.explanation import Explanation
-from knnlib.features import SCALES, Scaler
-from knnlib.labels import Labels, as_labels, encode
+from knnlib.inputs.arrays import Floats, Indices, as_numbers, as_one_row, is_frame
+from knnlib.inputs.columns import Columns
+from knnlib.inputs.labels import Labels, as_labels, encode
+from knnlib.inputs.limits import LARGEST, SMALLEST, check_memory
+from knnlib.inputs.options import check_k, check_option
+from knnlib.inputs.scikit_learn import Estimator, flat_target
+from knnlib.inputs.values import is_number, plain
 from knnlib.metrics import wrong
-from knnlib.protocol import Estimator, flat_target
-from knnlib.search import Neighbors, Searcher
-from knnlib.validation import (
-    LARGEST,
-    SMALLEST,
-    Floats,
-    Indices,
-    as_numbers,
-    as_one_row,
-    check_k,
-    check_memory,
-    check_option,
-    is_frame,
-    is_number,
-    plain,
-)
-from knnlib.work import blocks
+from knnlib.neighbours import Neighbors
+from knnlib.scaling import SCALES, Scaler
+from knnlib.search.blocks import blocks
+from knnlib.search.exact import Searcher
 
 TALLY_CELLS = 2**20  # votes are counted for this many (query, class or neighbour) pairs at a time
 

@@ -8,8 +8,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from knnlib.display import Displayed, Table, as_text
-from knnlib.labels import Labels, as_labels, encode, kind_of
-from knnlib.validation import Indices, as_numbers, check_memory, is_number, plain
+from knnlib.inputs.arrays import Indices, as_numbers
+from knnlib.inputs.labels import Labels, as_labels, encode, kind_of
+from knnlib.inputs.limits import check_memory
+from knnlib.inputs.values import is_number, plain
 
 CORNER = "truth / predicted"  # what a confusion matrix has down its side, and along its top
 

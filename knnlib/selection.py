@@ -9,13 +9,16 @@ from typing import Any
 import numpy as np
 
 from knnlib.display import Displayed, Table
+from knnlib.display.progress import Advance, progress
 from knnlib.estimators import KNN, KNNClassifier
-from knnlib.labels import Labels, encode
+from knnlib.inputs.arrays import Floats, Indices
+from knnlib.inputs.labels import Labels, encode
+from knnlib.inputs.limits import check_memory
+from knnlib.inputs.options import check_k
 from knnlib.metrics import error_rate, rmse
-from knnlib.search import Neighbors
+from knnlib.neighbours import Neighbors
+from knnlib.search.blocks import blocks
 from knnlib.splitting import Fold, checked_folds, make_folds
-from knnlib.validation import Floats, Indices, check_k, check_memory
-from knnlib.work import Advance, blocks, progress
 
 Loss = Callable[[Any, Any], float]
 

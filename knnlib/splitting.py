@@ -7,8 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from knnlib.labels import Labels, as_labels, encode, is_quantity
-from knnlib.validation import Indices, is_number
+from knnlib.inputs.arrays import Indices
+from knnlib.inputs.labels import Labels, as_labels, encode, is_quantity
+from knnlib.inputs.values import is_number
 
 Fold = tuple[Indices, Indices]
 

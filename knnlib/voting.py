@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from knnlib.validation import Floats, Indices
+from knnlib.inputs.arrays import Floats, Indices
 
 Weighting = str | Callable[[Floats], Any]
 

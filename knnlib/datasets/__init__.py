@@ -9,8 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from knnlib.labels import Labels
-from knnlib.validation import Floats, check_option
+from knnlib.inputs.arrays import Floats
+from knnlib.inputs.labels import Labels
+from knnlib.inputs.options import check_option
 
 FILES = Path(__file__).parent / "files"
 

@@ -6,14 +6,14 @@ from typing import Any
 
 import numpy as np
 
+from knnlib.display.progress import progress
 from knnlib.estimators import KNNClassifier, KNNRegressor
+from knnlib.inputs.arrays import Indices
 from knnlib.metrics import error_rate
 from knnlib.report.intake import Intake
 from knnlib.report.result import Report
 from knnlib.selection import KChoice, Trial
 from knnlib.splitting import Fold, make_folds
-from knnlib.validation import Indices
-from knnlib.work import progress
 
 __all__ = ["Report", "evaluate"]
 

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from knnlib.validation import Indices
+from knnlib.inputs.arrays import Indices
 
 
 def duplicate_groups(features: Any, labels: Any) -> Indices | None:

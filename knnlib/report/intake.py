@@ -5,10 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from knnlib.columns import column_kind
+from knnlib.inputs.arrays import Indices, by_name, is_frame
+from knnlib.inputs.columns import column_kind
+from knnlib.inputs.options import check_option
 from knnlib.report import tidying
 from knnlib.report.duplicates import duplicate_groups
-from knnlib.validation import Indices, by_name, check_option, is_frame
 
 FEWEST_ROWS = 10
 

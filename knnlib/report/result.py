@@ -8,14 +8,14 @@ from typing import Any
 import numpy as np
 
 from knnlib.display import Displayed, Part
+from knnlib.display.explanation import Explanation
 from knnlib.estimators import KNN
-from knnlib.explanation import Explanation
-from knnlib.labels import Labels, encode
+from knnlib.inputs.arrays import Floats, as_one_row, is_frame
+from knnlib.inputs.labels import Labels, encode
 from knnlib.metrics import ConfusionMatrix, Interval, confusion_matrix, error_rate, rmse, wilson
 from knnlib.report import wording
 from knnlib.report.intake import Intake
 from knnlib.selection import KChoice
-from knnlib.validation import Floats, as_one_row, is_frame
 
 
 class Report(Displayed):

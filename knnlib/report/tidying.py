@@ -8,10 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from knnlib.columns import category_name, column_kind
-from knnlib.labels import is_quantity
+from knnlib.inputs.arrays import by_name
+from knnlib.inputs.columns import category_name, column_kind
+from knnlib.inputs.labels import is_quantity
 from knnlib.tables.cells import is_spoilt, looks_like_date, looks_numeric
-from knnlib.validation import by_name
 
 IDENTIFIER_NAME = re.compile(r"(?i:(^|[\W_])(uu)?id$|^id[\W_]|^(index|row|unnamed.*)$)|[a-z]I[Dd]$")
 SERIAL_NAME = re.compile(r"(id|number|\bno\.?|_no|code|key|#)$", re.IGNORECASE)

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from knnlib.columns import column_kind
 from knnlib.display import Heading, Part, Table, as_text
+from knnlib.inputs.columns import column_kind
 from knnlib.metrics import CORNER
 from knnlib.report.curve import Curve
 from knnlib.report.intake import Intake

@@ -14,7 +14,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from knnlib.display.progress import Advance, progress, unseen
 from knnlib.distances import TILE, Metric
+from knnlib.inputs.arrays import Floats, Indices
+from knnlib.inputs.limits import check_memory
+from knnlib.search.blocks import blocks
 from knnlib.search.shortlists import (
     Direct,
     Shortlister,
@@ -22,8 +26,7 @@ from knnlib.search.shortlists import (
     sketch_width,
     tree_pays,
 )
-from knnlib.validation import Floats, Indices, check_memory
-from knnlib.work import Advance, blocks, progress, run, unseen
+from knnlib.search.threads import run
 
 PART_BYTES = 2**27  # the most that is derived from the examples at one time
 PART_ROWS = 2**18  # a tree, which keeps no score for each row, may take eight times as many

@@ -10,8 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from knnlib.distances import TILE, Metric
-from knnlib.validation import SMALLEST, Floats, Indices
-from knnlib.work import blocks, run
+from knnlib.inputs.arrays import Floats, Indices
+from knnlib.inputs.limits import SMALLEST
+from knnlib.search.blocks import blocks
+from knnlib.search.threads import run
 
 BUCKETS = 32  # the most columns that one column of categories becomes in a sketch
 

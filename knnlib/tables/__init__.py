@@ -6,10 +6,10 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from knnlib.inputs.options import check_option
 from knnlib.tables.cells import Spelling, typed_columns
 from knnlib.tables.layout import arrange, refuse_totals
 from knnlib.tables.lines import read_lines
-from knnlib.validation import check_option
 
 __all__ = ["read_table"]
 

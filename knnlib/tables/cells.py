@@ -9,9 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from knnlib.columns import category_name
-from knnlib.validation import WHOLE_LIMIT
-from knnlib.work import progress
+from knnlib.display.progress import progress
+from knnlib.inputs.columns import category_name
+from knnlib.inputs.limits import WHOLE_LIMIT
 
 Cell = str | int | float  # only a workbook has cells that are numbers already
 

@@ -15,7 +15,7 @@ from matplotlib.patches import Circle
 from matplotlib.ticker import FuncFormatter, MaxNLocator, NullFormatter
 
 from knnlib.display import as_text
-from knnlib.search import nearest
+from knnlib.neighbours import nearest
 from knnlib.teaching.picture import COLOURS, GREY, INK, MARKERS, STYLE, Picture
 
 Axes = Any  # matplotlib's own annotations reject unpacked coordinates and shared options

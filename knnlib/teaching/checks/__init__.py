@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from knnlib.validation import plain
+from knnlib.inputs.values import plain
 
 Judge = Callable[[Any], None]
 

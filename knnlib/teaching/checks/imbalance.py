@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from knnlib import KNNClassifier, choose_k, datasets, error_rate, make_folds
+from knnlib.inputs.values import is_number
 from knnlib.teaching.checks import Checker, Wrong, expect
-from knnlib.validation import is_number
 
 check = Checker()
 

@@ -3,8 +3,9 @@
 import numpy as np
 
 from knnlib.distances import TILE, Metric
-from knnlib.validation import LARGEST, Floats
-from knnlib.work import blocks
+from knnlib.inputs.arrays import Floats
+from knnlib.inputs.limits import LARGEST
+from knnlib.search.blocks import blocks
 
 SCALES = (None, "minmax", "standard")
 

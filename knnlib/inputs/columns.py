@@ -10,16 +10,8 @@ from typing import Any
 
 import numpy as np
 
-from knnlib.validation import (
-    Floats,
-    as_numbers,
-    as_rows,
-    by_name,
-    check_shape,
-    is_frame,
-    is_number,
-    plain,
-)
+from knnlib.inputs.arrays import Floats, as_numbers, as_rows, by_name, check_shape, is_frame
+from knnlib.inputs.values import is_number, plain
 
 FILL_HINT = " To fill missing cells from the training rows, give the estimator missing='fill'."
 KINDS = {  # by pandas's name for what a column holds

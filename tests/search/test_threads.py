@@ -9,7 +9,9 @@ import numpy as np
 import pytest
 from threadpoolctl import threadpool_info, threadpool_limits
 
-from knnlib import nearest, work
+from knnlib import nearest
+from knnlib.search import threads
+from knnlib.search.blocks import blocks
 
 
 def blas_threads():
@@ -29,7 +31,7 @@ def test_an_interrupt_drops_the_waiting_blocks_and_restores_blas():
 
     with threadpool_limits(2):
         with pytest.raises(KeyboardInterrupt):
-            work.run(task, work.blocks(5000, 1), interrupt)
+            threads.run(task, blocks(5000, 1), interrupt)
         assert blas_threads() == {2}
     assert len(done) < 5000
 
@@ -46,7 +48,7 @@ def test_searches_from_several_threads_agree_and_leave_blas_as_it_was():
 def test_only_the_outermost_long_job_shows_a_bar(disabled):
     script = """
 import time
-from knnlib.work import progress
+from knnlib.display.progress import progress
 with progress(1, "Quick") as advance:
     advance(1)
 with progress(2, "Outer"), progress(2, "Inner") as inner:

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
 
-from knnlib.validation import is_missing, is_number, plain
+from knnlib.inputs.values import is_missing, is_number, plain
 
 
 def as_text(cell: Any) -> str:

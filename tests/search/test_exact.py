@@ -10,7 +10,8 @@ from threadpoolctl import threadpool_limits
 
 from knnlib import KNNClassifier, datasets, nearest, pairwise_distances
 from knnlib.distances import Metric
-from knnlib.search import Searcher, exact, shortlists
+from knnlib.search import exact, shortlists
+from knnlib.search.exact import Searcher
 
 METRICS = [(name, None) for name in ("euclidean", "manhattan", "chebyshev", "cosine", "hamming")]
 METRICS += [("minkowski", 1.5), ("minkowski", 3), ("minkowski", 200)]

@@ -5,7 +5,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from knnlib.validation import WHOLE_LIMIT, Indices, is_missing, is_number
+from knnlib.inputs.arrays import Indices
+from knnlib.inputs.limits import WHOLE_LIMIT
+from knnlib.inputs.values import is_missing, is_number
 
 Labels = NDArray[Any]
 

@@ -1,19 +1,17 @@
 """Checks at the library's public doors: an input is either usable or refused with its cause."""
 
-import numbers
-from collections.abc import Collection
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from knnlib.inputs.limits import LARGEST, WHOLE_LIMIT
+from knnlib.inputs.values import is_missing, is_number, plain
+
 Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
 
-# Beyond these, a squared difference overflows float64 or loses its digits.
-LARGEST, SMALLEST = 1e150, 1e-150
 TOO_LARGE = "{}, too large to measure distances with (limit: 1e150),"
-WHOLE_LIMIT = 2**53  # float64 holds every whole number up to here
 
 
 def as_numbers(values: Any, name: str, *, blanks: bool = False) -> Floats:
@@ -128,53 +126,6 @@ def as_one_row(query: Any) -> Any:
     return query
 
 
-def check_k(k: Any, rows: int, name: str = "k") -> int:
-    """`k` as an int, if that many neighbours can be found among `rows` examples."""
-    if isinstance(k, bool) or not isinstance(k, numbers.Integral) or not 1 <= int(k) <= rows:
-        alone = " (1 sample)" if rows == 1 else ""  # the words that scikit-learn tests for
-        raise ValueError(
-            f"{name} must be a whole number from 1 to {rows}, the number of examples{alone}, "
-            f"but it is {plain(k)!r}."
-        )
-    return int(k)
-
-
-def check_option(name: str, value: Any, choices: Collection[Any]) -> None:
-    """Refuse a value that is not one of the `choices`."""
-    if not (value is None or isinstance(value, str)) or value not in choices:
-        raise ValueError(f"{name} must be one of {list(choices)}, but it is {value!r}.")
-
-
-def check_memory(rows: int, columns: int, bytes_each: int) -> None:
-    """Refuse at once a result that this computer could not hold."""
-    size = rows * columns * bytes_each
-    if size > 2**28:
-        import psutil
-
-        if size > (free := psutil.virtual_memory().available):
-            raise MemoryError(
-                f"The result would have {rows:,} x {columns:,} entries and take {size / 1e9:,.1f} "
-                f"GB, but {free / 1e9:,.1f} GB is free. Ask for fewer rows at a time."
-            )
-
-
 def is_frame(X: Any) -> bool:
     """True for a pandas DataFrame, without importing pandas."""
     return hasattr(X, "columns") and hasattr(X, "iloc")
-
-
-def is_missing(cell: Any) -> bool:
-    """True for None, NaN, and the missing values of pandas and of masked arrays."""
-    if cell is None or type(cell).__name__ in ("NAType", "NaTType", "MaskedConstant"):
-        return True
-    return isinstance(cell, numbers.Number | np.datetime64) and bool(cell != cell)
-
-
-def is_number(cell: Any) -> bool:
-    """True for a real number or a boolean, of Python, numpy or the decimal module."""
-    return isinstance(cell, numbers.Number | np.bool_) and not isinstance(cell, complex)
-
-
-def plain(value: Any) -> Any:
-    """A numpy scalar as the Python value that a reader would have typed."""
-    return value.item() if isinstance(value, np.number | np.character | np.bool_) else value

@@ -53,10 +53,10 @@ def printed(code, namespace):
 
 @each_chapter
 def test_checks_accept_the_solutions_and_name_the_usual_mistakes(path, tmp_path, monkeypatch):
-    """A mistake, in tests/mistakes/, is a solution with one piece of text replaced."""
+    """A mistake, in tests/book/mistakes/, is a solution with one piece of text replaced."""
     monkeypatch.chdir(tmp_path)
     notebook, namespace, solved = read(path), {}, []
-    mistakes = tomllib.loads((ROOT / "tests/mistakes" / f"{path.stem}.toml").read_text("utf-8"))
+    mistakes = tomllib.loads((ROOT / f"tests/book/mistakes/{path.stem}.toml").read_text("utf-8"))
     for cell, following in zip(notebook.cells, [*notebook.cells[1:], None], strict=True):
         if cell.cell_type != "code":
             continue

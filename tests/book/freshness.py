@@ -6,7 +6,7 @@ from pathlib import Path
 import nbformat
 import yaml
 
-ROOT = Path(__file__).parent.parent
+ROOT = Path(__file__).parents[2]
 CHAPTERS = sorted((ROOT / "book").glob("*.ipynb"))
 UNCHECKED = "nbval-ignore-output"
 
