@@ -18,6 +18,7 @@ from knnlib import datasets
 from knnlib.report import candidate_ks
 
 Cases = Iterator[tuple[str, Contenders]]
+SCALERS = {"standard": preprocessing.StandardScaler, "minmax": preprocessing.MinMaxScaler}
 
 
 def scikit_learn(work: Callable[[int], Any]) -> Contenders:
@@ -152,6 +153,34 @@ def choosing() -> Cases:
 
     ours = {"knnlib": lambda: knnlib.evaluate(table, "label")}
     yield "evaluate, 5,000 x 20 mixed columns", {**ours, **scikit_learn(nested)}
+
+
+def scaled() -> Cases:
+    def both(X: Any, y: Any, Q: Any, k: int, scale: str) -> Contenders:
+        def theirs(jobs: int) -> Any:
+            model = neighbors.KNeighborsClassifier(k, n_jobs=jobs)
+            return pipeline.make_pipeline(SCALERS[scale](), model).fit(X, y).predict(Q)
+
+        ours = knnlib.KNNClassifier(k, scale=scale)
+        return {"knnlib": lambda: ours.fit(X, y).predict(Q), **scikit_learn(theirs)}
+
+    for rows, columns, queries, k in [
+        (300, 13, 100, 5),
+        (200_000, 3, 50_000, 5),
+        (15_000, 16, 5000, 20),
+        (60_000, 64, 3000, 10),
+        (15_000, 784, 2000, 20),
+    ]:
+        shape = rows, columns, queries
+        yield f"standard, {named(*shape, k)}", both(*normal(*shape), k, "standard")
+    (X, y), (Q, _) = datasets.digits("train"), datasets.digits("test")
+    yield "minmax, the digits", both(X, y, Q, 5, "minmax")
+    X, y, Q = normal(20_000, 12, 3000)
+    X, Q = (np.hstack([(2 * a[:, :10]).round().clip(-3, 3), a[:, 10:] > 0]) for a in (X, Q))
+    yield (
+        f"minmax, 10 ratings and 2 yes/no, {named(20_000, 12, 3000, 5)}",
+        both(X, y, Q, 5, "minmax"),
+    )
 
 
 def other_calls() -> Cases:

@@ -13,6 +13,7 @@ GROUPS: dict[str, Callable[[], Iterator[tuple[str, Contenders]]]] = {
     "euclidean": cases.euclidean,
     "metrics": cases.other_metrics,
     "small": cases.small_and_narrow,
+    "scaled": cases.scaled,
     "choosing": cases.choosing,
     "calls": cases.other_calls,
     "hard": cases.real_and_hard,

@@ -1,7 +1,22 @@
-"""Exact k-nearest neighbours: the library behind the book."""
+"""Exact k-nearest neighbours: the library behind the book.
+
+The files beside this one are the method. Read them in this order:
+
+- `classify.py`: all five steps, in one short function.
+- `distances.py`: step 1, measure. `scaling.py` gives each column a weight, and
+  `column_weights.py` applies it.
+- `neighbours.py`: steps 2 and 3, sort and take the first k.
+- `voting.py`: steps 4 and 5, count and answer.
+- `fitted.py` joins the steps, and `estimators.py` offers them as `fit` and `predict`.
+- `metrics.py`, `splitting.py`, `cross_validation.py` and `selection.py` judge the answers.
+
+Each folder holds something that you can skip: `inputs/` checks arguments, `search/` is speed,
+`display/` shows results, `tables/` reads files, and `report/` is `evaluate`.
+"""
 
 from knnlib import datasets
 from knnlib.classify import classify0
+from knnlib.display.explanation import Explanation
 from knnlib.distances import pairwise_distances
 from knnlib.estimators import KNNClassifier, KNNRegressor
 from knnlib.metrics import confusion_matrix, error_interval, error_rate, rmse
@@ -14,6 +29,7 @@ from knnlib.tables import read_table
 __version__ = "0.1.0"
 
 __all__ = [
+    "Explanation",
     "KChoice",
     "KNNClassifier",
     "KNNRegressor",

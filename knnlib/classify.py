@@ -5,11 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from knnlib.distances import Metric
-from knnlib.inputs.arrays import Floats, as_comparable, as_one_row
-from knnlib.inputs.labels import Labels, as_labels
-from knnlib.inputs.limits import SMALLEST
-from knnlib.inputs.options import check_k
+from knnlib.inputs.lesson import checked
 from knnlib.inputs.values import plain
 
 
@@ -20,7 +16,7 @@ def classify0(query: Any, examples: Any, labels: Any, k: int) -> Any:
     >>> classify0([0, 0], examples, ["A", "A", "B", "B"], k=3)
     'B'
     """
-    query, examples, labels = _checked(query, examples, labels, k)
+    query, examples, labels = checked(query, examples, labels, k)
     # 1. Measure the distance to every example.
     distances = np.sqrt(((examples - query) ** 2).sum(axis=1))
     # 2. Sort, nearest first. Of equal distances, the earlier row comes first.
@@ -32,11 +28,3 @@ def classify0(query: Any, examples: Any, labels: Any, k: int) -> Any:
     # 5. Answer. Of equal counts, the label met first (the nearest) wins.
     winner, _count = votes.most_common(1)[0]
     return plain(winner)
-
-
-def _checked(query: Any, examples: Any, labels: Any, k: int) -> tuple[Floats, Floats, Labels]:
-    query, examples = as_comparable(as_one_row(query), examples, ("query", "examples"))
-    check_k(k, len(examples))
-    close = examples[abs(examples[:, 0] - query[0, 0]) < SMALLEST]
-    Metric.named("euclidean").check_gaps(query, close, np.zeros((1, len(close))))
-    return query[0], examples, as_labels(labels, "labels", len(examples))

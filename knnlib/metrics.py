@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from knnlib.display import Displayed, Table, as_text
-from knnlib.inputs.arrays import Indices, as_numbers
-from knnlib.inputs.labels import Labels, as_labels, encode, kind_of
+from knnlib.display import Displayed, Piece, Table, as_text
+from knnlib.inputs.arrays import Floats, Indices, as_numbers
+from knnlib.inputs.labels import as_labels, as_paired, encode
 from knnlib.inputs.limits import check_memory
-from knnlib.inputs.values import is_number, plain
+from knnlib.inputs.values import is_number
 
 CORNER = "truth / predicted"  # what a confusion matrix has down its side, and along its top
 
@@ -36,27 +36,14 @@ class ConfusionMatrix(Displayed):
     def __getitem__(self, at: Any) -> Any:
         return self.counts[at]
 
-    def _parts(self) -> Iterator[str | Table]:
+    def _parts(self) -> Iterator[Piece]:
         rows = zip(self.labels, self.counts.tolist(), strict=True)
         yield Table([CORNER, *self.labels], [[as_text(c), *row] for c, row in rows])
 
 
-def _paired(y_true: Any, y_pred: Any) -> tuple[Labels, Labels]:
-    truth = as_labels(y_true, "y_true")
-    predicted = as_labels(y_pred, "y_pred", len(truth))
-    if len(truth) == 0:
-        raise ValueError("y_true is empty: there is nothing to judge.")
-    if kind_of(truth[0]) != kind_of(predicted[0]):
-        raise TypeError(
-            f"y_true holds labels like {plain(truth[0])!r}, but y_pred holds labels like "
-            f"{plain(predicted[0])!r}, which can never be equal to them."
-        )
-    return truth, predicted
-
-
 def wrong(y_true: Any, y_pred: Any) -> Any:
     """True for each prediction that is not the truth."""
-    truth, predicted = _paired(y_true, y_pred)
+    truth, predicted = as_paired(y_true, y_pred)
     return truth != predicted
 
 
@@ -104,13 +91,14 @@ def confusion_matrix(y_true: Any, y_pred: Any, *, labels: Any = None) -> Confusi
     a                  1  1
     b                  0  1
     """
-    found, codes = encode(np.concatenate(_paired(y_true, y_pred)))
+    found, codes = encode(np.concatenate(as_paired(y_true, y_pred)))
     order = found.tolist() if labels is None else as_labels(labels, "labels").tolist()
     place = {label: at for at, label in enumerate(order)}
     if len(place) < len(order) or not place.keys() >= set(found.tolist()):
         raise ValueError(f"labels must name each of {found.tolist()} once, but it is {order}.")
-    check_memory(len(order), len(order), 8)
-    truth, predicted = np.array([place[label] for label in found.tolist()])[codes].reshape(2, -1)
+    check_memory(len(order), len(order), bytes_each=8)
+    places = np.array([place[label] for label in found.tolist()])
+    truth, predicted = places[codes].reshape(2, -1)
     counts = np.bincount(truth * len(order) + predicted, minlength=len(order) ** 2)
     return ConfusionMatrix(order, counts.reshape(len(order), -1))
 
@@ -121,7 +109,19 @@ def rmse(y_true: Any, y_pred: Any) -> float:
     >>> rmse([1, 1], [4, -2])
     3.0
     """
-    truth, predicted = _paired(y_true, y_pred)
+    truth, predicted = as_paired(y_true, y_pred)
     errors = as_numbers(truth, "y_true") - as_numbers(predicted, "y_pred")
     unit = abs(errors).max() or 1  # so that the squares neither overflow nor underflow
     return float(unit * np.sqrt(np.mean((errors / unit) ** 2)))
+
+
+def r_squared(truth: Floats, predicted: Floats, weights: Floats) -> float:
+    """1 minus the squared error as a share of that of always answering the mean."""
+    counted = weights > 0
+    unit = np.ptp(truth[counted])
+    if unit == 0:  # the mean is perfect, so only a perfect answer scores
+        return float(np.allclose(truth[counted], predicted[counted], rtol=1e-12, atol=0))
+    mean = np.average(truth, weights=weights)
+    error = np.average(((truth - predicted) / unit) ** 2, weights=weights)
+    baseline = np.average(((truth - mean) / unit) ** 2, weights=weights)
+    return float(1 - error / baseline)

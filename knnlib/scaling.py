@@ -1,81 +1,102 @@
-"""Filling blanks and scaling columns, both learnt from the training rows only. Chapter 2."""
+"""A weight for each column and a value for each blank, from the training rows only. Chapter 2."""
+
+from dataclasses import replace
 
 import numpy as np
 
-from knnlib.distances import TILE, Metric
+from knnlib.column_weights import UNWEIGHTED, ColumnWeights
+from knnlib.distances import Metric
 from knnlib.inputs.arrays import Floats
-from knnlib.inputs.limits import LARGEST
-from knnlib.search.blocks import blocks
+from knnlib.inputs.limits import check_scaled
+from knnlib.search.blocks import row_blocks
 
-SCALES = (None, "minmax", "standard")
+Scale = str | Floats | None  # "minmax", "standard", or the reader's own weight for each column
+
+ROUNDING = 2.0**-48  # a range this small beside its values, like 0.1 + 0.2 - 0.3, says nothing
+SAME_SPREAD = 1 + 1e-9  # spreads within this ratio are equal on paper
 
 
 class Scaler:
-    """Puts a typical value in each blank, then computes (value - centre) / spread.
+    """Fills the blanks in rows, and holds the `metric` with its columns' weights.
 
-    Columns of categories are not scaled. Under a scale, a constant column is ignored.
+    Rows stay in their own units, and only their gaps are weighted. Cosine is the exception: it
+    measures angles and not gaps, so its rows are themselves centred and weighted.
+    `units` is what counts as 1 in each column when there is no scale: for a date, a day.
     """
 
-    def __init__(self, rows: Floats, scale: str | None, fill: bool, metric: Metric) -> None:
-        categories = metric.categories
-        self.scale = scale
+    def __init__(self, rows: Floats, metric: Metric, scale: Scale, fill: bool, units: Floats):
         self.typical: Floats | None = None
-        self.ignored = np.zeros(rows.shape[1], bool)
+        self.centre: Floats | float = 0.0
         if fill:
-            self.ignored = np.asarray(np.isnan(rows).all(axis=0))
-            self.typical = np.array([_typical(c, at in categories) for at, c in enumerate(rows.T)])
-            rows = self._filled(rows)
-        if scale is None:
-            return
-        low, high = rows.min(axis=0), rows.max(axis=0)
-        # A range as small as the rounding in 0.1 + 0.2 says nothing, and must not be magnified.
-        rounding = 2.0**-48 * np.maximum(abs(low), abs(high)) * ((low % 1 != 0) | (high % 1 != 0))
-        self.ignored |= high - low <= rounding
-        self.centre, self.spread = low, np.where(self.ignored, 1, high - low)
-        if scale == "standard":
-            # Work in units of the range, where no square can overflow or underflow.
-            parts = [rows[block] for block in blocks(len(rows), TILE // rows.shape[1])]
-            mean = sum((part - low).sum(axis=0) for part in parts) / len(rows)
-            squares = sum((((p - low - mean) / self.spread) ** 2).sum(axis=0) for p in parts)
-            self.centre = low + mean
-            self.spread = np.where(self.ignored, 1, self.spread * np.sqrt(squares / len(rows)))
-        if metric.name != "cosine":
-            # Subtracting a wild centre, such as -1e38, would merge the ordinary values. Any other
-            # centre gives the same distances.
-            sample = np.sort(rows[:: max(1, len(rows) // 64)], axis=0)
-            steps, middle = np.diff(sample, axis=0), sample[len(sample) // 2]
-            finest = steps.min(axis=0, where=steps > 0, initial=np.inf)
-            self.centre = np.where(abs(self.centre - middle) > 2**30 * finest, middle, self.centre)
-        self.centre[list(categories)], self.spread[list(categories)] = 0, 1
+            units = np.where(np.isnan(rows).all(axis=0), np.inf, units)  # an empty column
+            self.typical = _typical_values(rows, metric.categories)
+        if isinstance(scale, str):
+            self.centre, units = _centres_and_spreads(self.filled(rows), scale, metric.categories)
+        if metric.name == "hamming":  # it asks only whether values differ, in any units
+            units = np.where(units == np.inf, np.inf, 1.0)
+        if isinstance(scale, np.ndarray):
+            self.weights = ColumnWeights(scale / units, np.multiply)
+            self.check(rows, "X")
+        else:
+            self.weights = UNWEIGHTED if (units == 1).all() else ColumnWeights(units, np.divide)
+        is_scaled = scale is not None or self.weights is not UNWEIGHTED
+        self.moves_rows = metric.name == "cosine" and is_scaled
+        self.metric = metric if self.moves_rows else replace(metric, weights=self.weights)
 
     def __call__(self, rows: Floats) -> Floats:
-        rows = self._filled(rows)
-        if self.scale is None:
+        """The rows as `metric` needs them: the same array, if there is nothing to change."""
+        rows = self.filled(rows)
+        return self.weights.weighted(rows - self.centre) if self.moves_rows else rows
+
+    def check(self, rows: Floats, name: str) -> None:
+        """Refuse values that their weights make too large to square."""
+        if not self.weights.are_all_one:
+            check_scaled(self.weights.weighted(self.filled(rows)), rows, name)
+
+    def filled(self, rows: Floats) -> Floats:
+        if self.typical is None or not np.isnan(rows).any():
             return rows
-        scaled = rows - self.centre
-        with np.errstate(over="ignore"):
-            scaled /= self.spread
-        scaled[:, self.ignored] = 0
-        if max(-scaled.min(initial=0), scaled.max(initial=0)) > LARGEST:
-            row, column = np.argwhere(abs(scaled) > LARGEST)[0]
-            raise ValueError(
-                f"The query has {rows[row, column]:g} at row {row}, column {column}, which is too "
-                "large to measure distances with once it is scaled (limit: 1e150)."
-            )
-        return scaled
-
-    def _filled(self, rows: Floats) -> Floats:
-        if self.typical is None:
-            return rows
-        return np.where(np.isnan(rows) | self.ignored, self.typical, rows)
+        return np.where(np.isnan(rows), self.typical, rows)
 
 
-def _typical(column: Floats, is_category: bool) -> float:
-    """The median number, or the commonest category (of equals, the one met first)."""
-    known = column[~np.isnan(column)]
-    if len(known) == 0:
-        return 0.0
-    if not is_category:
-        return float(np.median(known))
-    codes = known.astype(np.intp)
-    return float(known[np.bincount(codes)[codes].argmax()])
+def _centres_and_spreads(
+    rows: Floats, scale: str, categories: tuple[int, ...]
+) -> tuple[Floats, Floats]:
+    """Each column's lowest value and range, or its mean and standard deviation.
+
+    Categories have a spread of 1. A constant column has an infinite one, and so is ignored.
+    """
+    low, high = rows.min(axis=0), rows.max(axis=0)
+    is_whole = (low % 1 == 0) & (high % 1 == 0)
+    rounding = np.where(is_whole, 0, ROUNDING * np.maximum(abs(low), abs(high)))
+    is_constant = high - low <= rounding
+    centres, spreads = low, np.where(is_constant, 1, high - low)
+    if scale == "standard":
+        # Work in units of the range, where no square can overflow or underflow.
+        parts = [rows[block] for block in row_blocks(rows)]
+        mean = sum((part - low).sum(axis=0) for part in parts) / len(rows)
+        squares = sum(np.square((part - low - mean) / spreads).sum(axis=0) for part in parts)
+        centres, spreads = low + mean, spreads * np.sqrt(squares / len(rows))
+    spreads[list(categories)] = 1
+    return centres, np.where(is_constant, np.inf, _levelled(spreads))
+
+
+def _levelled(spreads: Floats) -> Floats:
+    """Make exactly equal the spreads that differ only by rounding, as 0.7 - 0.1 and 0.8 - 0.2."""
+    rising = np.sort(spreads)
+    is_new = np.append(True, rising[1:] > rising[:-1] * SAME_SPREAD)
+    levels = rising[is_new]
+    return levels[np.searchsorted(levels, spreads, side="right") - 1]
+
+
+def _typical_values(rows: Floats, categories: tuple[int, ...]) -> Floats:
+    """Each column's median, or its commonest category (of equals, the one met first)."""
+    typical = np.zeros(rows.shape[1])
+    for at, column in enumerate(rows.T):
+        known = column[~np.isnan(column)]
+        if len(known) and at in categories:
+            codes = known.astype(np.intp)
+            typical[at] = known[np.bincount(codes)[codes].argmax()]
+        elif len(known):
+            typical[at] = np.median(known)
+    return typical

@@ -1,4 +1,8 @@
-"""From neighbours to an answer: weights, the vote and its tie rule, the mean. Chapters 6 and 7."""
+"""Steps 4 and 5: count the neighbours' labels, and answer. Chapters 6 and 7.
+
+`indices` and `votes` have a row for each query, and say who its neighbours are and what each one's
+vote is worth. `ks` is a rising sequence of values of k, which are all answered in one go.
+"""
 
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
@@ -6,6 +10,8 @@ from typing import Any
 import numpy as np
 
 from knnlib.inputs.arrays import Floats, Indices
+from knnlib.inputs.labels import Labels, encode
+from knnlib.inputs.weights import as_vote_weights
 
 Weighting = str | Callable[[Floats], Any]
 
@@ -13,72 +19,86 @@ Weighting = str | Callable[[Floats], Any]
 TIE_TOLERANCE = 1e-9
 
 
-def distance_weights(distances: Floats, weights: Weighting) -> Floats:
-    """What each neighbour's distance makes its vote worth."""
-    if not callable(weights) and weights == "uniform":
+def distance_weights(distances: Floats, weighting: Weighting) -> Floats:
+    """What each neighbour's distance makes its vote worth, as a share of the heaviest vote."""
+    if not callable(weighting) and weighting == "uniform":
         return np.ones(distances.shape)
     with np.errstate(divide="ignore", over="ignore", invalid="ignore"):
-        if not callable(weights):
-            # 1/d, relative to the nearest so that it cannot overflow. Exact matches share the vote.
+        if not callable(weighting):  # 1/d. Exact matches share the whole vote.
             nearest = distances[:, :1]
             return np.where(distances == nearest, 1.0, nearest / distances)
-        given = np.asarray(weights(distances.copy()), dtype=np.float64)
-    if given.shape != distances.shape:
-        raise ValueError(f"weights must return the shape {distances.shape}, not {given.shape}.")
-    if (wrong := ~(given >= 0)).any():
-        raise ValueError(
-            f"weights returned {given[wrong][0]} for the distance {distances[wrong][0]:g}, "
-            "but a weight must be 0 or more."
-        )
-    highest = given.max(axis=1, keepdims=True)
-    if (silent := highest[:, 0] == 0).any():
-        raise ValueError(
-            "weights returned 0 for all the neighbours of a query, so nobody votes. The nearest "
-            f"is at the distance {distances[silent][0, 0]:g}."
-        )
-    with np.errstate(invalid="ignore"):  # infinite weights share the vote, as under 1/d
-        return np.where(given == highest, 1.0, given / highest)
+        given = as_vote_weights(weighting(distances.copy()), distances)
+        highest = given.max(axis=1, keepdims=True)
+        return np.where(given == highest, 1.0, given / highest)  # infinite weights share it too
 
 
-def tallies(codes: Indices, weights: Floats, classes: int, ks: Sequence[int]) -> Iterator[Floats]:
-    """Each class's total among the first k neighbours, for each k of a rising sequence.
+class Vote:
+    """The rule for classes: the one with the highest total wins."""
 
-    One array is updated in place, so many values of k cost little more than the largest.
-    """
-    totals = np.zeros((classes, len(codes)))  # class by class, which numpy compares fastest
-    cells = codes * np.intp(len(codes)) + np.arange(len(codes))[:, None]
-    for done, k in zip([0, *ks], ks, strict=False):
-        np.add.at(totals.ravel(), cells[:, done:k].ravel(), weights[:, done:k].ravel())
-        yield totals.T
+    def __init__(self, labels: Labels, ties: str) -> None:
+        self.classes, self.codes = encode(labels)
+        self.ties = ties
+        self.totals_per_query = len(self.classes)
+
+    def answers(self, indices: Indices, votes: Floats, ks: Sequence[int]) -> Labels:
+        """The winning class: a row for each k, and a column for each query."""
+        codes = self.codes[indices]
+        winners = [
+            self.winners(totals, codes[:, :k], votes[:, :k])
+            for k, totals in zip(ks, self.count(codes, votes, ks), strict=True)
+        ]
+        return self.classes[np.array(winners)]
+
+    def count(self, codes: Indices, votes: Floats, ks: Sequence[int]) -> Iterator[Floats]:
+        """Step 4. Each class's total among the first k neighbours, for one k after another."""
+        queries = len(codes)
+        totals = np.zeros((len(self.classes), queries))  # by class, which numpy compares fastest
+        cells = codes * queries + np.arange(queries)[:, None]  # where in `totals` each vote goes
+        counted = 0
+        for k in ks:
+            np.add.at(totals.ravel(), cells[:, counted:k].ravel(), votes[:, counted:k].ravel())
+            counted = k
+            yield totals.T
+
+    def winners(self, totals: Floats, codes: Indices, votes: Floats) -> Indices:
+        """Step 5. The highest total. A tie goes to the nearest member, or the smallest label."""
+        leading = _leaders(totals)
+        best = leading.argmax(axis=1)  # the first leader, which has the smallest label
+        some_are_tied = np.count_nonzero(leading) > len(leading)
+        if self.ties == "nearest" and some_are_tied:
+            tied = np.flatnonzero(leading.sum(axis=1) > 1)
+            backs_a_leader = leading[tied[:, None], codes[tied]] & (votes[tied] > 0)
+            best[tied] = codes[tied, backs_a_leader.argmax(axis=1)]
+        return best
+
+    def shares(self, indices: Indices, votes: Floats) -> Floats:
+        """Each class's share of the vote. The winner of a tie gets one floating-point step more."""
+        codes = self.codes[indices]
+        (totals,) = self.count(codes, votes, [codes.shape[1]])
+        leading = _leaders(totals)
+        level = np.where(leading, totals.max(axis=1, keepdims=True), totals)
+        shares = level / level.sum(axis=1, keepdims=True)
+        tied = np.flatnonzero(leading.sum(axis=1) > 1)
+        best = self.winners(totals, codes, votes)[tied]
+        shares[tied, best] = np.nextafter(shares[tied, best], 1)
+        return shares
 
 
-def leaders(totals: Floats) -> Any:
+def _leaders(totals: Floats) -> Any:
     """Which classes have the highest total, or are tied with it."""
     return totals >= totals.max(axis=1, keepdims=True) * (1 - TIE_TOLERANCE)
 
 
-def winners(totals: Floats, codes: Indices, weights: Floats, ties: str) -> Indices:
-    """The class with the highest total. A tie goes to the nearest member or the smallest label."""
-    leading = leaders(totals)
-    best: Indices = leading.argmax(axis=1)
-    if ties == "nearest" and np.count_nonzero(leading) > len(leading):
-        tied = (leading.sum(axis=1) > 1).nonzero()[0]
-        members = leading[tied[:, None], codes[tied]] & (weights[tied] > 0)
-        best[tied] = codes[tied, members.argmax(axis=1)]
-    return best
+class Mean:
+    """The rule for numbers: steps 4 and 5 become a weighted mean."""
 
+    totals_per_query = 1
 
-def shares(totals: Floats, best: Indices) -> Floats:
-    """Each class's share of the vote. The winner of a tie gets one floating-point step more."""
-    leading = leaders(totals)
-    level = np.where(leading, totals.max(axis=1, keepdims=True), totals)
-    result: Floats = level / level.sum(axis=1, keepdims=True)
-    tied = np.flatnonzero(leading.sum(axis=1) > 1)
-    result[tied, best[tied]] = np.nextafter(result[tied, best[tied]], 1)
-    return result
+    def __init__(self, labels: Labels) -> None:
+        self.labels = labels
 
-
-def means(values: Floats, weights: Floats, ks: Sequence[int]) -> Floats:
-    """The weighted mean of the first k neighbours' values: one row for each k."""
-    at = np.asarray(ks) - 1
-    return (np.cumsum(values * weights, axis=1)[:, at] / np.cumsum(weights, axis=1)[:, at]).T
+    def answers(self, indices: Indices, votes: Floats, ks: Sequence[int]) -> Labels:
+        """The mean of the first k labels: a row for each k, and a column for each query."""
+        last = np.asarray(ks) - 1
+        totals = np.cumsum(self.labels[indices] * votes, axis=1)[:, last]
+        return (totals / np.cumsum(votes, axis=1)[:, last]).T

@@ -6,12 +6,12 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from sklearn import neighbors, preprocessing
-from sklearn.model_selection import GridSearchCV
+from sklearn import config_context, neighbors, preprocessing
+from sklearn.model_selection import GridSearchCV, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.utils.estimator_checks import check_estimator
 
-from knnlib import KNNClassifier, KNNRegressor, classify0, datasets
+from knnlib import KNNClassifier, KNNRegressor, choose_k, classify0, datasets
 
 SCALERS = {
     None: preprocessing.FunctionTransformer,
@@ -217,6 +217,27 @@ def test_works_in_a_pipeline_in_a_grid_search():
 
     expected = scores(neighbors.KNeighborsClassifier(), "n_neighbors")
     np.testing.assert_allclose(scores(KNNClassifier(ties="smallest"), "k"), expected)
+
+
+@pytest.mark.parametrize(("kind", "y"), [(KNNClassifier, LABELS), (KNNRegressor, X[:, 0])])
+def test_works_in_a_pipeline_that_routes_metadata(kind, y):
+    pipeline, weights = make_pipeline(kind()), np.arange(200) % 3
+    expected = cross_val_score(pipeline, X, y)
+    with config_context(enable_metadata_routing=True):
+        assert (cross_val_score(pipeline, X, y) == expected).all()
+        routed = pipeline.fit(X, y, sample_weight=weights).predict(QUERIES)
+    assert (routed == kind().fit(X, y, weights).predict(QUERIES)).all()
+
+
+def test_a_subclass_may_have_its_own_options():
+    class Standardised(KNNClassifier):
+        def __init__(self, k=3, **more):
+            super().__init__(k, scale="standard", **more)
+
+    ours, expected = Standardised(), KNNClassifier(3, scale="standard")
+    assert repr(ours) == "Standardised(k=3)"
+    assert (cross_val_score(ours, X, LABELS) == cross_val_score(expected, X, LABELS)).all()
+    assert (choose_k(ours, X, LABELS).losses == choose_k(expected, X, LABELS).losses).all()
 
 
 def test_explain_gives_the_working_in_the_callers_units():

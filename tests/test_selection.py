@@ -31,7 +31,7 @@ def by_refitting(model, X, y, ks, pairs, loss):
 @given(
     seed=st.integers(0, 999),
     folds=st.sampled_from([3, "loo"]),
-    scale=st.sampled_from([None, "minmax", "standard"]),
+    scale=st.sampled_from([None, "minmax", "standard", {"n": 0.3}]),
     weights=st.sampled_from(["uniform", "distance", lambda d: d[:, -1:] - d + 0.1]),
     kind=st.sampled_from(["regress", None, "balanced", {"a": 2.5}, {"b": 0}]),
     gaps=st.booleans(),

@@ -13,7 +13,9 @@ from knnlib.inputs.values import is_missing, is_number, plain
 def as_text(cell: Any) -> str:
     """A cell on one line, with no control characters, and a number without rounding noise."""
     cell = plain(cell)
-    text = "" if is_missing(cell) else f"{cell:.12g}" if isinstance(cell, float) else str(cell)
+    if is_missing(cell):
+        return ""
+    text = f"{cell:.12g}" if isinstance(cell, float) else str(cell)
     return "".join(c if c.isprintable() else " " for c in text.removesuffix(" 00:00:00"))
 
 
@@ -73,13 +75,13 @@ class Shown(Protocol):
     def _repr_html_(self) -> str: ...
 
 
-Part = str | Shown
+Piece = str | Shown
 
 
 class Displayed:
     """A result that displays as the sentences and tables that `_parts` gives."""
 
-    def _parts(self) -> Iterable[Part]:
+    def _parts(self) -> Iterable[Piece]:
         raise NotImplementedError
 
     def __repr__(self) -> str:

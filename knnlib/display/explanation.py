@@ -2,9 +2,16 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Protocol
 
-from knnlib.display import Displayed, Table, as_text
+import numpy as np
+
+from knnlib.display import Displayed, Piece, Table, as_text
+from knnlib.fitted import Fitted
+from knnlib.inputs.arrays import Floats, Indices, is_frame
+from knnlib.inputs.columns import Columns
+from knnlib.inputs.values import plain
+from knnlib.voting import Vote
 
 
 @dataclass(frozen=True, repr=False)
@@ -33,7 +40,7 @@ class Explanation(Displayed):
             totals[label] = totals.get(label, 0) + weight
         return dict(sorted(totals.items(), key=lambda item: (item[0] != self.prediction, -item[1])))
 
-    def _parts(self) -> Iterator[str | Table]:
+    def _parts(self) -> Iterator[Piece]:
         k = len(self.rows)
         if self.is_vote:
             tally = ", ".join(f"{as_text(c)} {share:.1%}" for c, share in self.tally.items())
@@ -54,3 +61,52 @@ class Explanation(Displayed):
                 ),
             ],
         )
+
+
+class Originals(Protocol):
+    """The voters' rows as the caller gave them, by position, as arrays and DataFrames give them."""
+
+    def take(self, at: Indices, /, axis: int) -> Any: ...
+
+
+@dataclass(frozen=True, eq=False)
+class Stretched:
+    """Cosine keeps vectors of length 1. Their lengths are enough to bring the rows back."""
+
+    directions: Floats
+    lengths: Floats
+
+    def take(self, at: Indices, /, axis: int) -> Floats:
+        return self.directions[at] * self.lengths[at, None]
+
+
+def keep_originals(X: Any, rows: Floats, fitted: Fitted) -> Originals:
+    """What `explain` will show, in no more memory than it needs."""
+    if is_frame(X):
+        return X.take(fitted.row_numbers).copy()
+    if fitted.scaler.moves_rows or fitted.scaler.filled(rows) is not rows:
+        return rows.copy()
+    examples = fitted.searcher.examples
+    if fitted.metric.name == "cosine":
+        return Stretched(examples, np.einsum("ij,ij->i", rows, examples))
+    return examples
+
+
+def explained(
+    query: Any, numbers: Floats, fitted: Fitted, columns: Columns, originals: Originals
+) -> Explanation:
+    """The working for a table of one row, given both as it came and as `numbers`."""
+    found = fitted.neighbours(numbers, fitted.k)
+    _, (neighbours,), (votes,) = next(fitted.ballots(found, fitted.k))
+    cells = columns.frame(query, "query").iloc[0] if columns.names else numbers[0]
+    return Explanation(
+        features=columns.names or [f"feature {at + 1}" for at in range(len(cells))],
+        query=cells.tolist(),
+        rows=fitted.row_numbers[neighbours].tolist(),
+        values=np.asarray(originals.take(neighbours, axis=0), object).tolist(),
+        labels=[plain(label) for label in fitted.labels[neighbours]],
+        distances=found.distances[0].tolist(),
+        weights=(votes / votes.sum()).tolist(),
+        prediction=plain(fitted.answers(found, [fitted.k])[0, 0]),
+        is_vote=isinstance(fitted.rule, Vote),
+    )

@@ -1,5 +1,6 @@
-"""Checks at the library's public doors: an input is either usable or refused with its cause."""
+"""Arrays and tables of numbers, from whatever form they come in."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -12,67 +13,98 @@ Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
 
 TOO_LARGE = "{}, too large to measure distances with (limit: 1e150),"
+ROUNDED = "{}, which float64 would round (subtract a common offset first),"
+NOT_A_NUMBER = "{!r} (each argument must be a string in a DataFrame, or a number)"
 
 
-def as_numbers(values: Any, name: str, *, blanks: bool = False) -> Floats:
+def as_numbers(values: Any, name: str, *, blanks: bool = False, advice: str = "") -> Floats:
     """`values` as a C-ordered float64 array, which may share the caller's memory.
 
-    NaN passes only if `blanks` is true.
+    NaN passes only if `blanks` is true. Otherwise its refusal ends with the `advice`.
     """
 
-    def refuse(cells: Any, problem: str, kind: type[Exception] = ValueError) -> None:
+    def refuse(
+        cells: Any, problem: str, error: type[Exception] = ValueError, end: str = ""
+    ) -> None:
         if np.any(cells):
             at = np.argwhere(np.atleast_1d(cells))[0].tolist()
-            value = np.atleast_1d(given)[tuple(at)]
-            place = f"row {at[0]}" if len(at) > 1 else f"position {at[0]}"
-            if len(at) > 1:
-                place += f", column {(names[at[1]] if len(names) else at[1])!r}"
-            raise kind(f"{name} has {problem.format(plain(value))} at {place}.")
+            value = plain(np.atleast_1d(given)[tuple(at)])
+            raise error(f"{name} has {problem.format(value)} at {_place(values, at)}.{end}")
 
-    if hasattr(type(values), "toarray"):
-        raise TypeError(f"{name} is a sparse matrix, which is not supported: pass its .toarray().")
-    try:
-        numeric = is_frame(values) and all(kind.kind in "biuf" for kind in values.dtypes)
-        given = values.to_numpy(np.float64, na_value=np.nan) if numeric else np.asarray(values)
-    except ValueError:
-        raise ValueError(f"The rows of {name} do not all have the same length.") from None
-    names = values.columns if is_frame(values) else ()
+    given = _as_array(values, name)
     if isinstance(values, list | tuple) and np.ma.MaskedArray in map(type, values):
         values = np.ma.stack(values)
     if isinstance(values, np.ma.MaskedArray):
         refuse(np.ma.getmaskarray(values), "a masked cell")
-    if given.dtype.kind == "c":
-        raise ValueError(f"Complex data not supported, but {name} holds complex numbers.")
-    if given.dtype.kind in "mM":
-        raise TypeError(f"{name} holds dates or times: give an estimator a DataFrame of them.")
     if given.dtype.kind not in "biuf":
         given = np.asarray(values, dtype=object)
-        absent = np.vectorize(is_missing, otypes=[bool])(given)
-        odd = ~np.vectorize(is_number, otypes=[bool])(given) & ~absent
-        text = np.vectorize(lambda cell: isinstance(cell, str), otypes=[bool])(given)
-        refuse(odd & text, "the text {!r}, where a number is needed,")
-        refuse(odd, "{!r} (each argument must be a string in a DataFrame, or a number)", TypeError)
+        absent = _each(is_missing, given)
+        odd = ~_each(is_number, given) & ~absent
+        is_text = _each(lambda cell: isinstance(cell, str), given)
+        refuse(odd & is_text, "the text {!r}, where a number is needed,")
+        refuse(odd, NOT_A_NUMBER, TypeError)
         given = np.where(absent, np.nan, given)
         with np.errstate(invalid="ignore"):  # Python's whole numbers can be too large to convert
             refuse((abs(given) > LARGEST) & (abs(given) != np.inf), TOO_LARGE)
     floats = np.asarray(given, dtype=np.float64, order="C")
-    # Ordinary data is spared the passes below. NaN fails every comparison.
-    if floats.size and not -WHOLE_LIMIT < floats.min() <= floats.max() < WHOLE_LIMIT:
-        refuse(np.isnan(floats) & (not blanks), "a missing value (NaN)")
-        refuse(np.isinf(floats), "an infinite value ({})")
-        refuse(abs(floats) > LARGEST, TOO_LARGE)
-        if not (isinstance(values, np.ndarray) and values.dtype.kind == "f"):
-            rounded = np.array(abs(floats) >= WHOLE_LIMIT)
-            if rounded.any():
-                given = np.asarray(values.astype(object) if len(names) else values, dtype=object)
-                rounded[rounded] = [plain(cell) != float(cell) for cell in given[rounded]]
-            refuse(rounded, "{}, which float64 would round (subtract a common offset first),")
+    if floats.size == 0 or -WHOLE_LIMIT < floats.min() <= floats.max() < WHOLE_LIMIT:
+        return floats  # ordinary data is spared the passes below. NaN fails every comparison.
+    if not blanks:
+        refuse(np.isnan(floats), "a missing value (NaN)", end=advice)
+    refuse(np.isinf(floats), "an infinite value ({})")
+    refuse(abs(floats) > LARGEST, TOO_LARGE)
+    were_floats = isinstance(values, np.ndarray) and values.dtype.kind == "f"
+    if not were_floats and (rounded := np.array(abs(floats) >= WHOLE_LIMIT)).any():
+        given = np.asarray(values.astype(object) if is_frame(values) else values, dtype=object)
+        rounded[rounded] = [plain(cell) != float(cell) for cell in given[rounded]]
+        refuse(rounded, ROUNDED)
     return floats
 
 
-def as_rows(values: Any, name: str, *, blanks: bool = False, empty: bool = False) -> Floats:
+def _as_array(values: Any, name: str) -> NDArray[Any]:
+    if hasattr(type(values), "toarray"):
+        raise TypeError(f"{name} is a sparse matrix, which is not supported: pass its .toarray().")
+    if is_frame(values) and all(dtype.kind in "biuf" for dtype in values.dtypes):
+        return values.to_numpy(np.float64, na_value=np.nan)
+    try:
+        given = np.asarray(values)
+    except ValueError:
+        raise ValueError(f"The rows of {name} do not all have the same length.") from None
+    if given.dtype.kind == "c":
+        raise ValueError(f"Complex data not supported, but {name} holds complex numbers.")
+    if given.dtype.kind in "mM":
+        raise TypeError(f"{name} holds dates or times: give an estimator a DataFrame of them.")
+    return given
+
+
+def _each(test: Callable[[Any], bool], cells: NDArray[Any]) -> NDArray[np.bool_]:
+    return np.vectorize(test, otypes=[bool])(cells)
+
+
+def _place(values: Any, at: list[int]) -> str:
+    if len(at) == 1:
+        return f"position {at[0]}"
+    column = values.columns[at[1]] if is_frame(values) else at[1]
+    return f"row {at[0]}, column {column!r}"
+
+
+def may_be_borrowed(values: Any) -> bool:
+    """Whether `as_numbers` might return the caller's own memory."""
+    return not isinstance(values, np.ndarray) or values.dtype == np.float64
+
+
+def by_position(X: Any) -> Any:
+    """Something that gives the rows of `X` by their positions, in the form that they have."""
+    if hasattr(X, "iloc"):
+        return X.iloc
+    table = np.asanyarray(X)
+    became_text = table.dtype.kind == "U" and table is not X  # as numbers beside words would
+    return np.array(X, object) if became_text else table
+
+
+def as_rows(values: Any, name: str, *, empty: bool = False, **options: Any) -> Floats:
     """`values` as a float64 table, one row for each point."""
-    rows = as_numbers(values, name, blanks=blanks)
+    rows = as_numbers(values, name, **options)
     check_shape(rows.shape, name, empty=empty)
     return rows
 

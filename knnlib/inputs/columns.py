@@ -1,7 +1,8 @@
 """A DataFrame's mixed columns as numbers. Chapters 2 and 11.
 
-Numbers stay as they are, booleans become 0 and 1, and dates and durations become days. Anything
-else is a category, and becomes a code that the metric compares only as same (0) or different (1).
+Numbers stay as they are, booleans become 0 and 1, and dates and durations become microseconds,
+which are whole and so subtract exactly. Anything else is a category, and becomes a code that the
+metric compares only as same (0) or different (1).
 """
 
 from collections.abc import Hashable
@@ -13,6 +14,7 @@ import numpy as np
 from knnlib.inputs.arrays import Floats, as_numbers, as_rows, by_name, check_shape, is_frame
 from knnlib.inputs.values import is_number, plain
 
+MICROSECONDS_IN_A_DAY = 86_400e6
 FILL_HINT = " To fill missing cells from the training rows, give the estimator missing='fill'."
 KINDS = {  # by pandas's name for what a column holds
     **dict.fromkeys(["integer", "floating", "boolean", "decimal", "complex", "empty"], "number"),
@@ -30,11 +32,8 @@ def column_kind(column: Any) -> str:
         return KINDS.get(holds, "category")
     rows = np.flatnonzero(column.notna())
     cells = column.iloc[rows].tolist()
-    kinds = [
-        "number" if is_number(cell) else "date" if isinstance(cell, date) else "category"
-        for cell in cells
-    ]
-    usual = "number" if "number" in kinds else "date" if "date" in kinds else "category"
+    kinds = [_cell_kind(cell) for cell in cells]
+    usual = next(kind for kind in ("number", "date", "category") if kind in kinds)
     for row, cell, kind in zip(rows, cells, kinds, strict=True):
         if not isinstance(cell, Hashable):
             raise TypeError(
@@ -46,6 +45,12 @@ def column_kind(column: Any) -> str:
                 "that cell, or make the whole column categories with .astype('category')."
             )
     return usual
+
+
+def _cell_kind(cell: Any) -> str:
+    if is_number(cell):
+        return "number"
+    return "date" if isinstance(cell, date) else "category"
 
 
 def category_name(cell: Any) -> str:
@@ -70,6 +75,16 @@ class Columns:
                     names = dict.fromkeys(map(category_name, column.dropna().unique().tolist()))
                     self.codes[at] = {name: code for code, name in enumerate(names)}
 
+    def check_metric(self, metric: str) -> None:
+        if metric == "cosine" and self.codes:
+            name = self.names[min(self.codes)]
+            raise ValueError(f"metric='cosine' needs numbers, but column {name!r} has categories.")
+
+    def units(self, width: int) -> Floats:
+        """What counts as 1 in each column, when there is no scale."""
+        is_time = [kind in ("date", "duration") for kind in self.kinds]
+        return np.where(is_time, MICROSECONDS_IN_A_DAY, 1.0) if self.kinds else np.ones(width)
+
     def frame(self, X: Any, name: str) -> Any:
         """The training columns of `X`: by name from a DataFrame, otherwise by position."""
         import pandas as pd
@@ -84,48 +99,56 @@ class Columns:
 
     def numbers(self, X: Any, name: str, *, blanks: bool, empty: bool = False) -> Floats:
         """`X` as a float64 table, with NaN for missing cells if `blanks` allows them."""
-        if self.names and (is_frame(X) or set(self.kinds) != {"number"}):
+        only_numbers = set(self.kinds) <= {"number"}
+        if self.names and (is_frame(X) or not only_numbers):
             X = self.frame(X, name)
-            if set(self.kinds) != {"number"} or not all(t.kind in "biuf" for t in X.dtypes):
+            if not only_numbers or not all(dtype.kind in "biuf" for dtype in X.dtypes):
                 cells = np.empty(X.shape)
                 for at, (_, column) in enumerate(X.items()):
                     cells[:, at] = self._convert(at, column, name)
                 X = X.__class__(cells, columns=X.columns, copy=False)
-        try:
-            return as_rows(X, name, blanks=blanks, empty=empty)
-        except ValueError as error:
-            hint = FILL_HINT if "(NaN)" in str(error) else ""
-            raise ValueError(f"{error}{hint}") from None
+        return as_rows(X, name, empty=empty, blanks=blanks, advice=FILL_HINT)
 
     def _convert(self, at: int, column: Any, name: str) -> Any:
-        import pandas as pd
-
         kind = self.kinds[at]
         if kind == "category":
-            # Every category unseen in training gets the one code that no training row has.
-            known = self.codes[at]
-            positions, found = column.factorize()
-            codes = [known.get(category_name(cell), len(known)) for cell in found.tolist()]
-            if column.dtype.kind in "biuf":  # another file may deliver "02" or "2.0" as 2
-                by_value = dict(zip(pd.to_numeric([*known], "coerce"), known.values(), strict=True))
-                codes = [
-                    by_value.get(c, n) if n == len(known) else n
-                    for c, n in zip(found, codes, strict=True)
-                ]
-            return np.array([*codes, np.nan])[positions]
+            return category_codes(column, self.codes[at])
         if column.isna().all():
             return np.nan
-        if column.dtype.kind in "mM" or kind != "number":
-            if (now := column_kind(column)) != kind:
-                raise ValueError(
-                    f"Column {column.name!r} held a {kind} in training, but in {name} it holds "
-                    f"a {now}, such as {plain(column.dropna().iloc[0])!r}."
-                )
-            if isinstance(first := column.dropna().iloc[0], time):
-                column = column.map(time.isoformat, na_action="ignore")
-            elif isinstance(first, pd.Period):
-                column = column.map(pd.Period.to_timestamp, na_action="ignore")
-            if kind == "date":
-                column = pd.to_datetime(column, utc=True) - pd.Timestamp(0, unit="s", tz="UTC")
-            return pd.to_timedelta(column) / pd.Timedelta(days=1)
-        return as_numbers(column.to_frame(), name, blanks=True)[:, 0]
+        if kind == "number" and column.dtype.kind not in "mM":
+            return as_numbers(column.to_frame(), name, blanks=True)[:, 0]
+        if column_kind(column) != kind:
+            raise ValueError(
+                f"Column {column.name!r} held a {kind} in training, but in {name} it holds "
+                f"a {column_kind(column)}, such as {plain(column.dropna().iloc[0])!r}."
+            )
+        return _microseconds(column, kind)
+
+
+def category_codes(column: Any, known: dict[str, int]) -> Floats:
+    """Each cell's code. All categories unseen in training get the one that no training row has."""
+    import pandas as pd
+
+    unseen = len(known)
+    positions, cells = column.factorize()
+    by_value = {}
+    if column.dtype.kind in "biuf":  # another file may deliver "02" or "2.0" as 2
+        by_value = dict(zip(pd.to_numeric([*known], "coerce"), known.values(), strict=True))
+    codes = [known.get(category_name(c), by_value.get(c, unseen)) for c in cells.tolist()]
+    return np.array([*codes, np.nan])[positions]  # a blank has the position -1
+
+
+def _microseconds(column: Any, kind: str) -> Any:
+    import pandas as pd
+
+    first = column.dropna().iloc[0]
+    if isinstance(first, time):
+        column = column.map(time.isoformat, na_action="ignore")
+    elif isinstance(first, pd.Period):
+        column = column.map(pd.Period.to_timestamp, na_action="ignore")
+    if kind == "date":
+        column = pd.to_datetime(column, utc=True) - pd.Timestamp(0, unit="s", tz="UTC")
+    # Whole and fraction go apart, since a count of nanoseconds is too long for float64.
+    microsecond = np.timedelta64(1, "us")
+    whole, fraction = divmod(pd.to_timedelta(column), microsecond)
+    return whole + fraction / microsecond

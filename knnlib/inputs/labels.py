@@ -7,21 +7,21 @@ from numpy.typing import NDArray
 
 from knnlib.inputs.arrays import Indices
 from knnlib.inputs.limits import WHOLE_LIMIT
-from knnlib.inputs.values import is_missing, is_number
+from knnlib.inputs.values import is_missing, is_number, plain
 
 Labels = NDArray[Any]
+
+MOST_CLASSES = 20  # numbers with more different values than this are taken for a quantity
 
 
 def as_labels(values: Any, name: str, rows: int | None = None) -> Labels:
     """`values` as a flat array, taken by position, with one label for each of `rows` rows."""
     labels = np.asarray(values)
-    huge = (
-        labels.dtype.kind == "f"
-        and not hasattr(values, "dtype")
-        and (abs(labels) >= WHOLE_LIMIT).any()
-    )
-    if labels.dtype.kind == "T" or (huge and np.isfinite(labels).all()):
-        labels = np.asarray(values, dtype=object)  # as floats, two long whole numbers could merge
+    was_converted = not hasattr(values, "dtype")
+    became_floats = was_converted and labels.dtype.kind == "f" and np.isfinite(labels).all()
+    may_have_merged = became_floats and (abs(labels) >= WHOLE_LIMIT).any()
+    if labels.dtype.kind == "T" or may_have_merged:
+        labels = np.asarray(values, dtype=object)
     if labels.ndim != 1:
         raise ValueError(f"{name} must be a flat list of labels, but its shape is {labels.shape}.")
     if rows is not None and len(labels) != rows:
@@ -30,7 +30,7 @@ def as_labels(values: Any, name: str, rows: int | None = None) -> Labels:
     if labels.dtype.kind in "fmM":
         absent = absent | (labels != labels)
     # numpy turns a list such as [1, "a", nan] into text without a word, so look at what was given.
-    if labels.dtype == object or (labels.dtype.kind in "US" and not hasattr(values, "dtype")):
+    if labels.dtype == object or (labels.dtype.kind in "US" and was_converted):
         cells = labels.tolist() if labels.dtype == object else list(values)
         samples = dict(zip(map(type, cells), cells, strict=True)).values()
         if not all(isinstance(cell, str) for cell in samples):
@@ -42,6 +42,28 @@ def as_labels(values: Any, name: str, rows: int | None = None) -> Labels:
     if labels.dtype.kind == "f" and (endless := np.isinf(labels)).any():
         raise ValueError(f"{name} has an infinite label at row {endless.argmax()}.")
     return labels
+
+
+def as_classes(y: Any, rows: int) -> Labels:
+    """`y` as labels, unless it is plainly a measurement."""
+    labels = as_labels(y, "y", rows)
+    if labels.dtype.kind == "f" and (labels % 1).any() and len(np.unique(labels)) > MOST_CLASSES:
+        raise ValueError("y holds continuous numbers, not classes: use KNNRegressor.")
+    return labels
+
+
+def as_paired(y_true: Any, y_pred: Any) -> tuple[Labels, Labels]:
+    """True and predicted labels that can be compared, one for one."""
+    truth = as_labels(y_true, "y_true")
+    predicted = as_labels(y_pred, "y_pred", len(truth))
+    if len(truth) == 0:
+        raise ValueError("y_true is empty: there is nothing to judge.")
+    if kind_of(truth[0]) != kind_of(predicted[0]):
+        raise TypeError(
+            f"y_true holds labels like {plain(truth[0])!r}, but y_pred holds labels like "
+            f"{plain(predicted[0])!r}, which can never be equal to them."
+        )
+    return truth, predicted
 
 
 def kind_of(label: Any) -> str:
@@ -69,4 +91,4 @@ def is_quantity(labels: Labels) -> bool:
     if not is_number(labels[0]):
         return False
     distinct = len(encode(labels)[0])
-    return distinct > 20 or distinct > max(2, len(labels) / 2)
+    return distinct > MOST_CLASSES or distinct > max(2, len(labels) / 2)

@@ -15,12 +15,14 @@ class DataConversionWarning(UserWarning):
 class Estimator:
     """An object whose options are the arguments of its `__init__`, stored under the same names."""
 
-    _estimator_type: str
+    missing: str
 
     @classmethod
     @cache
     def _defaults(cls) -> dict[str, Any]:
-        return {name: option.default for name, option in inspect.signature(cls).parameters.items()}
+        options = inspect.signature(cls).parameters.values()
+        named = [o for o in options if o.kind not in (o.VAR_POSITIONAL, o.VAR_KEYWORD)]
+        return {option.name: option.default for option in named}
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         """The options, by name."""
@@ -44,16 +46,33 @@ class Estimator:
         ]
         return f"{type(self).__name__}({', '.join(shown)})"
 
-    def __sklearn_tags__(self) -> Any:
-        from sklearn.utils import ClassifierTags, RegressorTags, Tags, TargetTags
+    def get_metadata_routing(self) -> Any:
+        """Where scikit-learn routes metadata, ask for any `sample_weight` that is given."""
+        from sklearn.utils.metadata_routing import MetadataRequest
 
-        tags = Tags(self._estimator_type, TargetTags(required=True))
-        tags.input_tags.allow_nan = self.get_params()["missing"] == "fill"
-        if self._estimator_type == "classifier":
-            tags.classifier_tags = ClassifierTags()
-        else:
-            tags.regressor_tags = RegressorTags()
-        return tags
+        request = MetadataRequest(owner=type(self).__name__)
+        for method in (request.fit, request.score):
+            method.add_request(param="sample_weight", alias=True)
+        return request
+
+    def _tags(self, estimator_type: str, **more: Any) -> Any:
+        from sklearn.utils import InputTags, Tags, TargetTags
+
+        inputs = InputTags(allow_nan=self.missing == "fill")
+        return Tags(estimator_type, TargetTags(required=True), input_tags=inputs, **more)
+
+    def _record_features(self, count: int, names: list[Any]) -> None:
+        self.n_features_in_ = count
+        vars(self).pop("feature_names_in_", None)
+        if names and all(isinstance(name, str) for name in names):
+            self.feature_names_in_ = np.array(names, dtype=object)
+
+    def _check_features(self, count: int) -> None:
+        if count != self.n_features_in_:
+            raise ValueError(
+                f"X has {count} features, but {type(self).__name__} is expecting "
+                f"{self.n_features_in_} features as input."
+            )
 
     def _check_fitted(self) -> None:
         if not hasattr(self, "n_features_in_"):
@@ -62,6 +81,24 @@ class Estimator:
             except ImportError:
                 NotFittedError = ValueError
             raise NotFittedError(f"This {type(self).__name__} is not fitted: call fit(X, y) first.")
+
+
+class Classifier(Estimator):
+    _estimator_type = "classifier"  # which scikit-learn read before it had tags
+
+    def __sklearn_tags__(self) -> Any:
+        from sklearn.utils import ClassifierTags
+
+        return self._tags("classifier", classifier_tags=ClassifierTags())
+
+
+class Regressor(Estimator):
+    _estimator_type = "regressor"
+
+    def __sklearn_tags__(self) -> Any:
+        from sklearn.utils import RegressorTags
+
+        return self._tags("regressor", regressor_tags=RegressorTags())
 
 
 def flat_target(y: Any) -> Any:

@@ -21,3 +21,8 @@ def is_number(cell: Any) -> bool:
 def plain(value: Any) -> Any:
     """A numpy scalar as the Python value that a reader would have typed."""
     return value.item() if isinstance(value, np.number | np.character | np.bool_) else value
+
+
+def is_whole(value: Any) -> bool:
+    """True for an integer of Python or numpy, but not for a boolean."""
+    return isinstance(value, numbers.Integral) and not isinstance(value, bool)

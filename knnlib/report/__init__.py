@@ -6,14 +6,16 @@ from typing import Any
 
 import numpy as np
 
+from knnlib.cross_validation import Trial
 from knnlib.display.progress import progress
 from knnlib.estimators import KNNClassifier, KNNRegressor
 from knnlib.inputs.arrays import Indices
+from knnlib.inputs.folds import Fold
 from knnlib.metrics import error_rate
 from knnlib.report.intake import Intake
 from knnlib.report.result import Report
-from knnlib.selection import KChoice, Trial
-from knnlib.splitting import Fold, make_folds
+from knnlib.selection import KChoice, best_k
+from knnlib.splitting import make_folds
 
 __all__ = ["Report", "evaluate"]
 
@@ -66,15 +68,15 @@ def evaluate(
     def folds(rows: Indices) -> list[Fold]:
         """Folds of these rows, in which duplicates stay together."""
         _, first, group = np.unique(data.groups[rows], return_index=True, return_inverse=True)
-        pairs = make_folds(trial.y[rows[first]], FOLDS, stratify=trial.votes, seed=seed)
+        pairs = make_folds(trial.y[rows[first]], FOLDS, stratify=not data.regress, seed=seed)
         return [(rows[np.isin(group, train)], rows[np.isin(group, test)]) for train, test in pairs]
 
     def choose(rows: Indices) -> KChoice:
         pairs = folds(rows)
-        room = min(np.count_nonzero(trial.weights[train]) for train, _ in pairs)
+        room = trial.room(pairs)
         ks = [k for k in candidate_ks(len(everyone)) if k <= room]
         tested, answers = trial.predict(pairs, ks, advance)
-        return trial.choose(ks, tested, answers, balanced_error if balanced else None)
+        return best_k(trial, ks, tested, answers, balanced_error if balanced else None)
 
     everyone = np.arange(len(trial.y))
     predicted, guessed = np.empty_like(trial.y), np.empty_like(trial.y)
@@ -84,6 +86,4 @@ def evaluate(
             guessed[test] = trial.y[train].mean() if data.regress else np.bincount(trial.y).argmax()
         choice = choose(everyone)
     model.set_params(k=choice.k).fit(data.features, data.labels)
-    if trial.votes:
-        predicted, guessed = trial.classes[predicted], trial.classes[guessed]
-    return Report(data, model, choice, predicted, guessed)
+    return Report(data, model, choice, trial.as_given(predicted), trial.as_given(guessed), balanced)

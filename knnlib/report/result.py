@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from knnlib.display import Displayed, Part
+from knnlib.display import Displayed, Piece
 from knnlib.display.explanation import Explanation
 from knnlib.estimators import KNN
 from knnlib.inputs.arrays import Floats, as_one_row, is_frame
@@ -33,11 +33,18 @@ class Report(Displayed):
     """
 
     def __init__(
-        self, data: Intake, model: KNN, choice: KChoice, predicted: Labels, guessed: Labels
+        self,
+        data: Intake,
+        model: KNN,
+        choice: KChoice,
+        predicted: Labels,
+        guessed: Labels,
+        balanced: bool,
     ) -> None:
         import pandas as pd
 
         self._data, self.model, self.choice, self.k = data, model, choice, choice.k
+        self.is_balanced = balanced
         self.target = data.target
         self.task = "regress" if data.regress else "classify"
         self.rows_used, self.columns_used = len(predicted), list(data.features)
@@ -64,7 +71,6 @@ class Report(Displayed):
             sizes = self.confusion.counts.sum(axis=1)
             found = (self.confusion.counts.diagonal() / sizes).tolist()
             self.recall = dict(zip(self.confusion.labels, found, strict=True))
-            balanced = choice.loss_name != "error rate"
             self.error = self.balanced_error if balanced else self.error_rate
             self.baseline = error_rate(truth, guessed, balanced=balanced)
             weights = 1 / sizes[encode(truth)[1]] if balanced else weights
@@ -99,5 +105,5 @@ class Report(Displayed):
             raise TypeError(f"New rows must be in a DataFrame, not in a {type(table).__name__}.")
         return self._data.tidier.prepare(table, self.columns_used)
 
-    def _parts(self) -> Iterator[Part]:
+    def _parts(self) -> Iterator[Piece]:
         return wording.parts(self, self._data)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from knnlib.display import Heading, Part, Table, as_text
+from knnlib.display import Heading, Piece, Table, as_text
 from knnlib.inputs.columns import column_kind
 from knnlib.metrics import CORNER
 from knnlib.report.curve import Curve
@@ -18,7 +18,7 @@ MOST_CLASSES = 12  # in a confusion matrix that is still legible
 PLURALS = {"number": "numbers", "category": "categories", "date": "dates", "duration": "durations"}
 
 
-def parts(report: "Report", data: Intake) -> Iterator[Part]:
+def parts(report: "Report", data: Intake) -> Iterator[Piece]:
     def show(error: float) -> str:
         if not data.regress:
             return f"{error:.1%}"
@@ -53,11 +53,11 @@ def parts(report: "Report", data: Intake) -> Iterator[Part]:
     yield from _account(report, data)
 
 
-def _classes(report: "Report") -> Iterator[Part]:
+def _classes(report: "Report") -> Iterator[Piece]:
     assert report.confusion is not None
     labels, counts = report.confusion.labels, report.confusion.counts
     sizes, recall = counts.sum(axis=1), list(report.recall.values())
-    if report.choice.loss_name != "error rate":
+    if report.is_balanced:
         yield f"The plain error rate is {report.error_rate:.1%}."
     elif 3 * sizes.min() < sizes.max():
         yield (
@@ -90,7 +90,7 @@ def _classes(report: "Report") -> Iterator[Part]:
     yield Table(["class", "rows", "recall", "most often taken for"], rows)
 
 
-def _account(report: "Report", data: Intake) -> Iterator[Part]:
+def _account(report: "Report", data: Intake) -> Iterator[Piece]:
     yield Heading("What was used")
     kinds = {name: column_kind(column) for name, column in data.features.items()}
     used = [

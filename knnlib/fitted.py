@@ -1,0 +1,119 @@
+"""The five steps joined up: what `fit` is given, and what it learns.
+
+The estimators make one `Fitted`. Cross-validation makes one for each fold.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from copy import copy
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from knnlib.distances import Metric
+from knnlib.inputs.arrays import Floats, Indices
+from knnlib.inputs.columns import Columns
+from knnlib.inputs.labels import Labels, encode
+from knnlib.inputs.options import check_k
+from knnlib.inputs.weights import check_row_weights
+from knnlib.neighbours import Neighbors
+from knnlib.scaling import Scale, Scaler
+from knnlib.search.blocks import blocks
+from knnlib.search.searcher import Searcher
+from knnlib.voting import Mean, Vote, Weighting, distance_weights
+
+VOTES_AT_ONCE = 2**20  # votes and totals held at a time, which bounds the memory for many classes
+
+
+@dataclass(frozen=True, eq=False)
+class Training:
+    """Checked examples, and the checked options with which to learn from them."""
+
+    rows: Floats
+    labels: Labels
+    row_weights: Floats
+    row_numbers: Indices  # where each row was in the caller's table
+    rows_are_borrowed: bool  # if so, the caller can still change them
+    columns: Columns
+    metric: Metric
+    scale: Scale
+    fill: bool
+    weighting: Weighting
+    balanced: bool = False
+    make_rule: Callable[[Labels], Vote | Mean] = Mean
+
+    def take(self, at: Indices) -> "Training":
+        """Only these rows."""
+        return replace(
+            self,
+            rows=self.rows[at],
+            labels=self.labels[at],
+            row_weights=self.row_weights[at],
+            row_numbers=self.row_numbers[at],
+            rows_are_borrowed=False,
+        )
+
+    def voters(self) -> "Training":
+        """Without the rows of weight 0, which are as if absent."""
+        check_row_weights(self.row_weights)
+        return self if self.row_weights.all() else self.take(np.flatnonzero(self.row_weights))
+
+
+class Fitted:
+    """Examples that are ready to answer queries with up to `k` neighbours."""
+
+    def __init__(self, voters: Training, k: int) -> None:
+        self.k = check_k(k, len(voters.rows))
+        self.row_numbers = voters.row_numbers
+        units = voters.columns.units(voters.rows.shape[1])
+        self.scaler = Scaler(voters.rows, voters.metric, voters.scale, voters.fill, units)
+        self.metric = self.scaler.metric
+
+        examples = self.metric.prepare(self._scaled(voters.rows, "X", self.row_numbers))
+        if examples is voters.rows and voters.rows_are_borrowed:
+            examples = examples.copy()
+        self.searcher = Searcher(examples, self.metric, prepared=True)
+
+        self.labels = voters.labels.copy()
+        self.rule = voters.make_rule(self.labels)
+        self.weighting = voters.weighting
+        self.row_weights = voters.row_weights / voters.row_weights.max()
+        if voters.balanced:
+            classes, codes = encode(self.labels)
+            self.row_weights *= len(codes) / (len(classes) * np.bincount(codes)[codes])
+
+    def neighbours(self, queries: Floats, k: int) -> Neighbors:
+        """Steps 1 to 3. The indices count the voters, and `row_numbers` translates them."""
+        self.scaler.check(queries, "The query")
+        distances, indices = self.searcher.nearest(self._scaled(queries, "the queries"), k)
+        return Neighbors(self.metric.weights.after_sorting(distances), indices)
+
+    def answers(self, found: Neighbors, ks: Sequence[int]) -> Labels:
+        """Steps 4 and 5: a row of answers for each k of a rising sequence."""
+        if callable(self.weighting) and len(ks) > 1:  # its weights may depend on k
+            return np.vstack([self.answers(found, [k]) for k in ks])
+        answers = np.empty((len(ks), len(found.indices)), self.labels.dtype)
+        for block, indices, votes in self.ballots(found, ks[-1]):
+            answers[:, block] = self.rule.answers(indices, votes, ks)
+        return answers
+
+    def ballots(self, found: Neighbors, k: int) -> Iterator[tuple[slice, Indices, Floats]]:
+        """For each block of queries, its first k neighbours and the worth of their votes."""
+        size = VOTES_AT_ONCE // (k + self.rule.totals_per_query)
+        for block in blocks(len(found.indices), size):
+            indices = found.indices[block, :k]
+            by_distance = distance_weights(found.distances[block, :k], self.weighting)
+            yield block, indices, by_distance * self.row_weights[indices]
+
+    def reweighted(self, voters: Indices, factor: float) -> "Fitted":
+        """The same, but with these voters' weights multiplied."""
+        other = copy(self)
+        other.row_weights = self.row_weights.copy()
+        other.row_weights[voters] *= factor
+        return other
+
+    def _scaled(self, rows: Floats, name: str, row_numbers: Indices | None = None) -> Floats:
+        rows = self.scaler(rows)
+        if self.scaler.moves_rows:
+            name += " (after scaling)"
+        self.metric.check(rows, name, row_numbers)
+        return rows
