@@ -26,7 +26,7 @@ from knnlib.selection import KChoice, choose_k
 from knnlib.splitting import make_folds, split
 from knnlib.tables import read_table
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 __all__ = [
     "Explanation",
