@@ -3,15 +3,15 @@
 The files beside this one are the method. Read them in this order:
 
 - `classify.py`: all five steps, in one short function.
-- `distances.py`: step 1, measure. `scaling.py` gives each column a weight, and
-  `column_weights.py` applies it.
+- `distances.py`: step 1, measure. `scaling.py` gives each column a weight in that.
 - `neighbours.py`: steps 2 and 3, sort and take the first k.
 - `voting.py`: steps 4 and 5, count and answer.
 - `fitted.py` joins the steps, and `estimators.py` offers them as `fit` and `predict`.
 - `metrics.py`, `splitting.py`, `cross_validation.py` and `selection.py` judge the answers.
 
-Each folder holds something that you can skip: `inputs/` checks arguments, `search/` is speed,
-`display/` shows results, `tables/` reads files, and `report/` is `evaluate`.
+`column_weights.py` is about rounding, and can wait. So can the folders: `search/` gets the same
+neighbours sooner, `inputs/` checks arguments, `display/` shows results, `tables/` reads files,
+`report/` is `evaluate`, and `datasets/` and `teaching/` serve the chapters.
 """
 
 from knnlib import datasets

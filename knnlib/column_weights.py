@@ -27,10 +27,10 @@ class ColumnWeights:
         self.common = 1.0
         self.groups: list[tuple[Indices, float]] = []
         if len(values) == 1:
-            self.common = values[0] if 1 / ORDINARY < values[0] < ORDINARY else _digits(values[0])
+            self.common = values[0] if 1 / ORDINARY < values[0] < ORDINARY else _mantissa(values[0])
         elif (counts > 1).any():
             shared = values[counts > 1]
-            self.groups = [(np.flatnonzero(amounts == value), _digits(value)) for value in shared]
+            self.groups = [(np.flatnonzero(amounts == value), _mantissa(value)) for value in shared]
             if (alone := used & ~np.isin(amounts, shared)).any():
                 self.groups.append((np.flatnonzero(alone), 1.0))
         self.amounts = amounts / self.common
@@ -63,7 +63,7 @@ class ColumnWeights:
         return distances if self.common == 1 else self.apply(distances, self.common)
 
 
-def _digits(amount: float) -> float:
+def _mantissa(amount: float) -> float:
     """What is left of `amount` when a power of two is taken out: from 0.5 to 1."""
     return math.frexp(amount)[0]
 

@@ -9,7 +9,7 @@ import numpy as np
 from knnlib.display.progress import Advance, unseen
 from knnlib.estimators import KNN
 from knnlib.fitted import Fitted
-from knnlib.inputs.arrays import Indices
+from knnlib.inputs.arrays import Floats, Indices
 from knnlib.inputs.folds import Fold
 from knnlib.inputs.labels import Labels, encode
 from knnlib.inputs.limits import check_memory
@@ -76,18 +76,18 @@ class Trial:
         for kind in np.unique(kinds):
             alike = np.flatnonzero(kinds == kind)
             heavier = len(alike) / max(len(alike) - 1, 1)
-            voters = fitted.reweighted(alike, heavier) if self.training.balanced else fitted
+            without_one = fitted.reweighted(alike, heavier) if self.training.balanced else fitted
             for block in blocks(len(alike), NEIGHBOURS_AT_ONCE // ks[-1]):
                 test = alike[block]
-                found = _without_themselves(test, fitted, fitted.neighbours(rows[test], ks[-1] + 1))
-                answers[:, test] = voters.answers(found, ks)
+                found = _other_neighbours(fitted, rows[test], test, ks[-1])
+                answers[:, test] = without_one.answers(found, ks)
                 advance(len(test))
         return everyone, answers
 
 
-def _without_themselves(test: Indices, fitted: Fitted, found: Neighbors) -> Neighbors:
-    """Drop each row from its own neighbours. If its copies crowded it out, drop the furthest."""
-    kept = fitted.row_numbers[found.indices] != test[:, None]
+def _other_neighbours(fitted: Fitted, rows: Floats, row_numbers: Indices, k: int) -> Neighbors:
+    """Find one more than k, and drop the row itself. If its copies crowd it out, drop the last."""
+    distances, indices = fitted.neighbours(rows, k + 1)
+    kept = fitted.row_numbers[indices] != row_numbers[:, None]
     kept[kept.all(axis=1), -1] = False
-    shape = (len(test), -1)
-    return Neighbors(found.distances[kept].reshape(shape), found.indices[kept].reshape(shape))
+    return Neighbors(distances[kept].reshape(-1, k), indices[kept].reshape(-1, k))

@@ -1,6 +1,7 @@
-"""Step 1: measure. Each metric is defined once, in `Metric.between`. Chapter 2 explains them."""
+"""Step 1: measure. Each way of measuring is defined once, in `Metric`. Chapter 2 explains them."""
 
 from dataclasses import dataclass
+from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -11,14 +12,14 @@ from knnlib.inputs.limits import check_directions
 from knnlib.inputs.options import as_power, check_option
 from knnlib.search import tiles
 
-POWERS = {"manhattan": 1.0, "euclidean": 2.0, "chebyshev": np.inf}
-METRICS = (*POWERS, "minkowski", "cosine", "hamming")
+POWERS = {"euclidean": 2.0, "manhattan": 1.0, "chebyshev": np.inf, "cosine": 2.0, "hamming": 1.0}
+NAMED_POWERS = {1.0: "manhattan", 2.0: "euclidean", np.inf: "chebyshev"}  # all are Minkowski's
 FAINT = 1e-290  # a smaller sum of powers may have lost some of its terms to underflow
 
 
 @dataclass(frozen=True)
 class Metric:
-    """A way to measure. The columns in `categories` hold codes, which differ by 0 or by 1."""
+    """A way to measure. The columns in `categories` hold codes, whose gap is cut to 0 or 1."""
 
     name: str
     p: float
@@ -28,20 +29,19 @@ class Metric:
     @classmethod
     def named(cls, name: str, p: Any = None, categories: tuple[int, ...] = ()) -> "Metric":
         """The metric that the `metric` and `p` options ask for."""
-        check_option("metric", name, METRICS)
-        power = as_power(p, name) or {**POWERS, "cosine": 2.0, "hamming": 1.0}[name]
-        if name == "minkowski":  # three of its powers have names of their own
-            name = next((known for known in POWERS if POWERS[known] == power), name)
-        return cls(name, power, categories)
+        check_option("metric", name, [*POWERS, "minkowski"])
+        power = as_power(p, name)
+        if power is None:
+            return cls(name, POWERS[name], categories)
+        return cls(NAMED_POWERS.get(power, name), power, categories)
 
     def between(self, a: Floats, b: Floats) -> Floats:
-        """The definition: distances between prepared rows, paired by broadcasting."""
+        """Distances between prepared rows, paired by broadcasting, before any common weight."""
         gaps = self.gaps(a, b)
         self.weights.before_adding(gaps)
-        if self.p == 2:
+        if self.p == 2:  # Pythagoras: square the gaps, add them up, and take the root
             squares = np.square(gaps, out=gaps)
-            first, *others = self.weights.totals(squares, _add_up, power=2)
-            squared = sum(others, start=first)
+            squared = reduce(np.add, self.weights.totals(squares, _add_up, power=2))
             # Between vectors of length 1, half the squared distance is 1 - cos(angle).
             return squared / 2 if self.name == "cosine" else np.sqrt(squared)
         lengths = self.weights.totals(np.abs(gaps, out=gaps), self._length, power=1)

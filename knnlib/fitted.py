@@ -59,7 +59,7 @@ class Training:
 
 
 class Fitted:
-    """Examples that are ready to answer queries with up to `k` neighbours."""
+    """Examples that are ready to answer queries. There are enough of them for this `k`."""
 
     def __init__(self, voters: Training, k: int) -> None:
         self.k = check_k(k, len(voters.rows))
@@ -68,7 +68,7 @@ class Fitted:
         self.scaler = Scaler(voters.rows, voters.metric, voters.scale, voters.fill, units)
         self.metric = self.scaler.metric
 
-        examples = self.metric.prepare(self._scaled(voters.rows, "X", self.row_numbers))
+        examples = self.metric.prepare(self._measurable(voters.rows, "X", self.row_numbers))
         if examples is voters.rows and voters.rows_are_borrowed:
             examples = examples.copy()
         self.searcher = Searcher(examples, self.metric, prepared=True)
@@ -82,13 +82,16 @@ class Fitted:
             self.row_weights *= len(codes) / (len(classes) * np.bincount(codes)[codes])
 
     def neighbours(self, queries: Floats, k: int) -> Neighbors:
-        """Steps 1 to 3. The indices count the voters, and `row_numbers` translates them."""
+        """Steps 1 to 3: what `by_definition` in neighbours.py finds, but sooner.
+
+        The indices count the examples that vote, and `row_numbers` translates them.
+        """
         self.scaler.check(queries, "The query")
-        distances, indices = self.searcher.nearest(self._scaled(queries, "the queries"), k)
+        distances, indices = self.searcher.nearest(self._measurable(queries, "the queries"), k)
         return Neighbors(self.metric.weights.after_sorting(distances), indices)
 
     def answers(self, found: Neighbors, ks: Sequence[int]) -> Labels:
-        """Steps 4 and 5: a row of answers for each k of a rising sequence."""
+        """Steps 4 and 5, by a `Vote` or a `Mean`: a row of answers for each k, in rising order."""
         if callable(self.weighting) and len(ks) > 1:  # its weights may depend on k
             return np.vstack([self.answers(found, [k]) for k in ks])
         answers = np.empty((len(ks), len(found.indices)), self.labels.dtype)
@@ -104,15 +107,15 @@ class Fitted:
             by_distance = distance_weights(found.distances[block, :k], self.weighting)
             yield block, indices, by_distance * self.row_weights[indices]
 
-    def reweighted(self, voters: Indices, factor: float) -> "Fitted":
-        """The same, but with these voters' weights multiplied."""
+    def reweighted(self, examples: Indices, factor: float) -> "Fitted":
+        """The same, but with these examples' weights multiplied."""
         other = copy(self)
         other.row_weights = self.row_weights.copy()
-        other.row_weights[voters] *= factor
+        other.row_weights[examples] *= factor
         return other
 
-    def _scaled(self, rows: Floats, name: str, row_numbers: Indices | None = None) -> Floats:
-        rows = self.scaler(rows)
+    def _measurable(self, rows: Floats, name: str, row_numbers: Indices | None = None) -> Floats:
+        rows = self.scaler.prepare(rows)
         if self.scaler.moves_rows:
             name += " (after scaling)"
         self.metric.check(rows, name, row_numbers)

@@ -17,7 +17,7 @@ class Neighbors(NamedTuple):
 
 
 def by_definition(queries: Floats, examples: Floats, k: int, metric: Metric) -> Neighbors:
-    """What "nearest" means. All of `search/` is only a quicker way to this same answer."""
+    """What "nearest" means. `search/` calls this for small jobs, and matches it for large ones."""
     distances = metric.table(queries, examples)
     everyone = np.broadcast_to(np.arange(len(examples)), distances.shape)
     return first_k(distances, everyone, k)
@@ -36,7 +36,7 @@ def nearest(
 ) -> Neighbors:
     """The `k` examples nearest to each query, nearest first. See chapters 2 and 9.
 
-    The answer is the first `k` rows of a stable sort of `pairwise_distances`, so of equal
+    They are the first `k` in a stable sort of the query's `pairwise_distances`, so of equal
     distances the earlier row comes first.
 
     >>> nearest([[0, 0]], [[3, 4], [0, 1], [1, 0]], k=2)

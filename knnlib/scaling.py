@@ -12,6 +12,7 @@ from knnlib.search.blocks import row_blocks
 
 Scale = str | Floats | None  # "minmax", "standard", or the reader's own weight for each column
 
+IGNORED = np.inf  # as a unit, this makes every gap 0
 ROUNDING = 2.0**-48  # a range this small beside its values, like 0.1 + 0.2 - 0.3, says nothing
 SAME_SPREAD = 1 + 1e-9  # spreads within this ratio are equal on paper
 
@@ -21,19 +22,19 @@ class Scaler:
 
     Rows stay in their own units, and only their gaps are weighted. Cosine is the exception: it
     measures angles and not gaps, so its rows are themselves centred and weighted.
-    `units` is what counts as 1 in each column when there is no scale: for a date, a day.
+    Each gap is divided by its column's unit, which a learnt scale replaces by the column's spread.
     """
 
     def __init__(self, rows: Floats, metric: Metric, scale: Scale, fill: bool, units: Floats):
         self.typical: Floats | None = None
         self.centre: Floats | float = 0.0
         if fill:
-            units = np.where(np.isnan(rows).all(axis=0), np.inf, units)  # an empty column
+            units = np.where(np.isnan(rows).all(axis=0), IGNORED, units)
             self.typical = _typical_values(rows, metric.categories)
         if isinstance(scale, str):
             self.centre, units = _centres_and_spreads(self.filled(rows), scale, metric.categories)
         if metric.name == "hamming":  # it asks only whether values differ, in any units
-            units = np.where(units == np.inf, np.inf, 1.0)
+            units = np.where(units == IGNORED, IGNORED, 1.0)
         if isinstance(scale, np.ndarray):
             self.weights = ColumnWeights(scale / units, np.multiply)
             self.check(rows, "X")
@@ -43,7 +44,7 @@ class Scaler:
         self.moves_rows = metric.name == "cosine" and is_scaled
         self.metric = metric if self.moves_rows else replace(metric, weights=self.weights)
 
-    def __call__(self, rows: Floats) -> Floats:
+    def prepare(self, rows: Floats) -> Floats:
         """The rows as `metric` needs them: the same array, if there is nothing to change."""
         rows = self.filled(rows)
         return self.weights.weighted(rows - self.centre) if self.moves_rows else rows
@@ -64,7 +65,7 @@ def _centres_and_spreads(
 ) -> tuple[Floats, Floats]:
     """Each column's lowest value and range, or its mean and standard deviation.
 
-    Categories have a spread of 1. A constant column has an infinite one, and so is ignored.
+    Categories have a spread of 1. A constant column is ignored.
     """
     low, high = rows.min(axis=0), rows.max(axis=0)
     is_whole = (low % 1 == 0) & (high % 1 == 0)
@@ -78,7 +79,7 @@ def _centres_and_spreads(
         squares = sum(np.square((part - low - mean) / spreads).sum(axis=0) for part in parts)
         centres, spreads = low + mean, spreads * np.sqrt(squares / len(rows))
     spreads[list(categories)] = 1
-    return centres, np.where(is_constant, np.inf, _levelled(spreads))
+    return centres, np.where(is_constant, IGNORED, _levelled(spreads))
 
 
 def _levelled(spreads: Floats) -> Floats:

@@ -50,7 +50,7 @@ class Vote:
         return self.classes[np.array(winners)]
 
     def count(self, codes: Indices, votes: Floats, ks: Sequence[int]) -> Iterator[Floats]:
-        """Step 4. Each class's total among the first k neighbours, for one k after another."""
+        """Step 4. A `Counter` for every query at once: one array, which grows from k to k."""
         queries = len(codes)
         totals = np.zeros((len(self.classes), queries))  # by class, which numpy compares fastest
         cells = codes * queries + np.arange(queries)[:, None]  # where in `totals` each vote goes
