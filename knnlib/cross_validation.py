@@ -1,6 +1,7 @@
 """Predicting each row from other rows, with one search for all the values of k. Chapter 5."""
 
 from collections.abc import Iterable
+from copy import copy
 from dataclasses import replace
 from typing import Any
 
@@ -38,6 +39,13 @@ class Trial:
     def as_given(self, answers: Labels) -> Labels:
         """A copy of these answers, in the caller's own labels."""
         return answers.copy() if self.classes is None else self.classes[answers]
+
+    def without(self, column: int) -> "Trial":
+        """The same, but with one column made constant, so that it has no say."""
+        other, rows = copy(self), self.training.rows.copy()
+        rows[:, column] = 0
+        other.training = replace(self.training, rows=rows)
+        return other
 
     def room(self, pairs: Iterable[Fold]) -> int:
         """The largest k for which every fold has enough voters."""

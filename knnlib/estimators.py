@@ -48,7 +48,7 @@ class KNN(Estimator, ABC):
         """
         voters = self.read(X, flat_target(y), sample_weight).voters()
         self._fitted = Fitted(voters, self.k)  # the last step that can refuse
-        self._columns = voters.columns
+        self.columns_ = voters.columns
         self._originals = keep_originals(X, voters.rows, self._fitted)
         self._record_features(voters.rows.shape[1], voters.columns.names)
         return self
@@ -71,7 +71,7 @@ class KNN(Estimator, ABC):
         """One prediction's working: the neighbours in their own units, their weights, the tally."""
         query = as_one_row(query)
         queries = self._queries(query)
-        return explained(query, queries, self._fitted, self._columns, self._originals)
+        return explained(query, queries, self._fitted, self.columns_, self._originals)
 
     def read(self, X: Any, y: Any, sample_weight: Any = None) -> Training:
         """The first half of `fit`: check the options and the data, and change nothing."""
@@ -98,7 +98,8 @@ class KNN(Estimator, ABC):
     def _queries(self, X: Any) -> Floats:
         self._check_fitted()
         blanks = self._fitted.scaler.typical is not None
-        queries = self._columns.numbers(X, "The query table X", blanks=blanks, empty=True)
+        X = self.columns_.tidy(X) if self.columns_.tidy else X
+        queries = self.columns_.numbers(X, "The query table X", blanks=blanks, empty=True)
         self._check_features(queries.shape[1])
         return queries
 

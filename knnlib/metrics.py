@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from knnlib.display import Displayed, Piece, Table, as_text
+from knnlib.display import Displayed, Piece, Table, as_text, listed
 from knnlib.inputs.arrays import Floats, Indices, as_numbers
 from knnlib.inputs.labels import as_labels, as_paired, encode
 from knnlib.inputs.limits import check_memory
@@ -44,7 +44,15 @@ class ConfusionMatrix(Displayed):
 def wrong(y_true: Any, y_pred: Any) -> Any:
     """True for each prediction that is not the truth."""
     truth, predicted = as_paired(y_true, y_pred)
-    return truth != predicted
+    mistakes = truth != predicted
+    if mistakes.all():
+        true, given = (encode(labels)[0].tolist() for labels in (truth, predicted))
+        if len(true) > 1 and len(given) > 1 and set(true).isdisjoint(given):
+            raise ValueError(
+                f"y_true has the labels {listed(map(repr, true))}, but y_pred has "
+                f"{listed(map(repr, given))}. They share none: are they spelt differently?"
+            )
+    return mistakes
 
 
 def error_rate(y_true: Any, y_pred: Any, *, balanced: bool = False) -> float:

@@ -15,7 +15,7 @@ from knnlib.inputs.arrays import Floats, Indices
 from knnlib.inputs.folds import as_folds
 from knnlib.inputs.labels import Labels
 from knnlib.inputs.options import as_ks
-from knnlib.metrics import error_rate, rmse
+from knnlib.metrics import rmse
 from knnlib.splitting import make_folds
 
 Loss = Callable[[Any, Any], float]
@@ -103,7 +103,15 @@ def choose_k(
         ks = _ks_to_try(ks, rows, trial.room(pairs))
         with progress(len(pairs), "Choosing k") as advance:
             tested, answers = trial.predict(pairs, ks, advance)
-    return best_k(trial, ks, tested, answers, loss)
+    if loss is None:
+        name, loss = ("error rate", _share_wrong) if model.predicts_classes else ("RMSE", rmse)
+        return best_k(ks, trial.y[tested], answers, loss, name)
+    name = getattr(loss, "__name__", "loss").replace("<lambda>", "loss").replace("_", " ")
+    return best_k(ks, trial.as_given(trial.y[tested]), map(trial.as_given, answers), loss, name)
+
+
+def _share_wrong(truth: Labels, predicted: Labels) -> float:
+    return float(np.mean(truth != predicted))
 
 
 def _ks_to_try(ks: Iterable[int] | None, rows: int, room: int) -> list[int]:
@@ -112,17 +120,10 @@ def _ks_to_try(ks: Iterable[int] | None, rows: int, room: int) -> list[int]:
 
 
 def best_k(
-    trial: Trial, ks: list[int], tested: Indices, answers: Labels, loss: Loss | None
+    ks: list[int], truth: Labels, answers: Iterable[Labels], loss: Loss, name: str
 ) -> KChoice:
-    """Score each k's predictions, and pick the best."""
-    truth = trial.y[tested]
-    if loss is None:
-        name, score = ("RMSE", rmse) if trial.classes is None else ("error rate", error_rate)
-        losses = np.array([score(truth, answer) for answer in answers])
-    else:
-        name = getattr(loss, "__name__", "loss").replace("<lambda>", "loss").replace("_", " ")
-        given = trial.as_given
-        losses = np.array([float(loss(given(truth), given(answer))) for answer in answers])
+    """Score each k's answers, and pick the best."""
+    losses = np.array([float(loss(truth.copy(), answer)) for answer in answers])
     if np.isnan(losses).any():
         raise ValueError(f"loss returned NaN for k={ks[np.isnan(losses).argmax()]}.")
     lowest = np.flatnonzero(np.isclose(losses, losses.min(), rtol=SAME_LOSS, atol=0))

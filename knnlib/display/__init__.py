@@ -19,6 +19,13 @@ def as_text(cell: Any) -> str:
     return "".join(c if c.isprintable() else " " for c in text.removesuffix(" 00:00:00"))
 
 
+def listed(items: Iterable[Any], most: int = 10) -> str:
+    """The first few, with commas between them."""
+    texts = [as_text(item) for item in items]
+    rest = f" and {len(texts) - most:,} more" if len(texts) > most else ""
+    return ", ".join(texts[:most]) + rest
+
+
 def as_html(cell: Any) -> str:
     """The same, escaped. MathJax cannot pair a $ or a backslash that has an element to itself."""
     return re.sub(r"[$\\]", r"<span>\g<0></span>", html.escape(as_text(cell)))

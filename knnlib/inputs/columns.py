@@ -5,7 +5,7 @@ which are whole and so subtract exactly. Anything else is a category, and become
 metric compares only as same (0) or different (1).
 """
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from datetime import date, time
 from typing import Any
 
@@ -66,6 +66,7 @@ class Columns:
         self.names: list[Any] = []
         self.kinds: list[str] = []
         self.codes: dict[int, dict[str, int]] = {}
+        self.tidy: Callable[[Any], Any] | None = None  # a report's model respells its queries
         if is_frame(X):
             check_shape(X.shape, "X")
             self.names = list(X.columns)

@@ -7,20 +7,30 @@ from typing import Any
 import numpy as np
 
 from knnlib.inputs.arrays import Indices
+from knnlib.inputs.labels import as_labels, encode
 from knnlib.inputs.values import is_number, is_whole
 
 Fold = tuple[Indices, Indices]  # the row numbers to train on, and those to test on
 
 
-def as_test_size(test_size: Any, rows: int) -> int:
+def as_families(groups: Any, rows: int) -> tuple[Indices, Indices, str]:
+    """Each family's first row, each row's family, and what to call them. Names make no difference."""
+    if groups is None:
+        return np.arange(rows), np.arange(rows), "rows"
+    codes = encode(as_labels(groups, "groups", rows))[1]
+    first_rows = np.unique(codes, return_index=True)[1]
+    return *np.unique(first_rows[codes], return_inverse=True), "groups"
+
+
+def as_test_size(test_size: Any, rows: int, things: str) -> int:
     """A share (rounded up) or a number of rows, as a number of rows."""
     size = test_size
     if is_number(size) and 0 < size < 1:
         size = math.ceil(round(size * rows, 9))  # in float64, 0.07 * 100 is a little over 7
     if not is_whole(size) or not 0 < size < rows:
         raise ValueError(
-            f"test_size must be a share or a number of rows that leaves some of the {rows} "
-            f"rows on each side, but it is {test_size!r}."
+            f"test_size must be a share or a number of {things} that leaves some of the {rows} "
+            f"on each side, but it is {test_size!r}."
         )
     return int(size)
 

@@ -3,95 +3,118 @@
 from collections.abc import Iterable
 from typing import Any
 
-import numpy as np
-
-from knnlib.inputs.arrays import Indices, by_name, is_frame
+from knnlib.inputs.arrays import by_name, is_frame
 from knnlib.inputs.columns import column_kind
+from knnlib.inputs.labels import MOST_CLASSES, is_quantity
 from knnlib.inputs.options import check_option
-from knnlib.report import tidying
-from knnlib.report.duplicates import duplicate_groups
+from knnlib.report import screening
+from knnlib.report.spelling import Spellings
+from knnlib.tables.names import find_column
 
-FEWEST_ROWS = 10
+FEWEST_ROWS = 10  # to choose k on some rows and test it on others
 
 
 class Intake:
-    """The `features` and `labels` to learn from, with an account of every decision."""
+    """The `features` and `labels` to learn from, with an account of every decision.
+
+    `others` has every column but the target: one that is left out may still name families.
+    """
 
     def __init__(
         self, table: Any, target: Any, task: str, ignore: Iterable[Any], keep: Iterable[Any]
     ) -> None:
-        import pandas as pd
-
         check_option("task", task, ("auto", "classify", "regress"))
         if not is_frame(table):
             raise TypeError(
                 f"table must be a DataFrame, but it is a {type(table).__name__}. "
                 "For a file, use read_table(path)."
             )
-        self.notes = list(table.attrs.get("notes", ()))
-        table = by_name(table, list(table.columns), "The table")
+        self.notes, self.rules = list(table.attrs.get("notes", ())), table.attrs.get("rules")
+        self.names = list(table.columns)
+        table = by_name(table, self.names, "The table")
         if not table.index.is_unique:
             table = table.reset_index(drop=True)
             self.notes.append("The table's index repeats, so rows go by their position, from 0.")
-        self.target = tidying.find_column(table, target)
-        ignore, keep = (
-            [tidying.find_column(table, name) for name in ([n] if isinstance(n, str | int) else n)]
-            for n in (ignore, keep)
+        self.target = find_column(self.names, target)
+        ignore, keep = self._named(ignore), self._named(keep)
+        self.spellings: dict[Any, Spellings] = {}
+
+        labels = self._tidy(table[self.target])
+        self.rows_left_out = dict.fromkeys(table.index[labels.isna()].tolist(), "no label")
+        self.others, self.labels = (
+            table[labels.notna()].drop(columns=[self.target]),
+            labels.dropna(),
         )
-        self.tidier = tidying.Tidier()
-        self.shape = table.shape
+        check_enough(len(self.labels), f"rows with a value of {self.target!r}")
+        self.regress = self._is_regression(task)
+        self.scores = (
+            self.labels.rank().to_numpy(float) if self.regress else self.labels.factorize()[0]
+        )
 
-        tidying.refuse_spoilt_numbers(table[self.target])
-        labels = self.tidier.learn(table[self.target])
-        labelled = labels.notna().to_numpy()
-        self.rows_left_out = dict.fromkeys(table.index[~labelled].tolist(), "no label")
-        table, self.labels = table[labelled], labels[labelled]
-        _check_enough(len(table), f"rows with a value of {self.target!r}")
-        self.regress = self._choose_task(task)
-
-        columns, self.columns_left_out = {}, dict[Any, str]()
-        for name, column in table.drop(columns=[self.target]).items():
-            if name in ignore:
-                self.columns_left_out[name] = "you asked to ignore it"
-                continue
-            tidying.refuse_spoilt_numbers(column)
-            tidy = self.tidier.learn(column)
-            if name not in keep and (reason := tidying.reason_to_leave_out(tidy)):
+        self.columns_left_out = dict.fromkeys(ignore, "you asked to ignore it")
+        for name in self.others.columns.drop(ignore):
+            self.others[name] = column = self._tidy(self.others[name])
+            reason = screening.reason_to_leave_out(column, self.labels, self.regress)
+            if reason and name not in keep:
                 self.columns_left_out[name] = reason
-            else:
-                columns[name] = tidy
-        if not columns:
+        self.features = self.others.drop(columns=list(self.columns_left_out))
+        if self.features.empty:
             raise ValueError(
                 f"No column is left to predict {self.target!r} from. Left out: "
                 f"{self.columns_left_out}. To use one all the same, name it in keep=[...]."
             )
-        self.features = pd.DataFrame(columns)
+        self.giveaways = [
+            name
+            for name, column in self.features.items()
+            if screening.gives_away(column, self.scores)
+        ]
 
-        groups = duplicate_groups(self.features, self.labels)
-        self.repeats_are_natural = groups is None
-        self.groups: Indices = np.arange(len(table)) if groups is None else groups
-        _check_enough(self.groups.max() + 1, "different rows")
+    def column(self, name: Any) -> Any:
+        column = self.others[find_column(list(self.others), name)]
+        return Spellings(column).apply(column)
 
-    def _choose_task(self, task: str) -> bool:
+    def _named(self, names: Any) -> list[Any]:
+        several = [names] if isinstance(names, str | int) else names
+        found = [find_column(self.names, name) for name in several]
+        return [name for name in found if name != self.target]
+
+    def _tidy(self, column: Any) -> Any:
+        screening.refuse_spoilt_numbers(column)
+        self.spellings[column.name] = Spellings(column)
+        return self.spellings[column.name].apply(column)
+
+    def _is_regression(self, task: str) -> bool:
         kind, counts = column_kind(self.labels), self.labels.value_counts()
+        example = counts.index.tolist()[0]
         if kind in ("date", "duration") or (task == "regress" and kind != "number"):
             raise ValueError(
-                f"{self.target!r} holds a {kind}, such as {counts.index[0]!r}. Regression needs "
+                f"{self.target!r} holds a {kind}, such as {example!r}. Regression needs "
                 "numbers, and classification needs categories."
             )
         if len(counts) == 1:
             raise ValueError(
-                f"Every row has the same {self.target!r}, {counts.index.tolist()[0]!r}. With only "
+                f"Every row has the same {self.target!r}, {example!r}. With only "
                 "one class there is nothing to predict."
             )
-        if task == "auto" and len(counts) > 20 and tidying.is_values_as_text(self.labels):
+        if (
+            task == "auto"
+            and len(counts) > MOST_CLASSES
+            and screening.is_values_as_text(self.labels)
+        ):
             raise ValueError(
                 f"{self.target!r} holds numbers or dates stored as text, such as "
-                f"{counts.index[0]!r}. Convert them, or if they are classes, pass task='classify'."
+                f"{example!r}. Convert them, or if they are classes, pass task='classify'."
             )
-        if task == "regress" or (task == "auto" and tidying.suggests_regression(self.labels)):
+        # Numbers are classes if there are two, or if they are a few whole ones that repeat.
+        are_few = screening.holds_whole_numbers(self.labels) and not is_quantity(
+            self.labels.to_numpy()
+        )
+        if task == "regress" or (
+            task == "auto" and kind == "number" and len(counts) > 2 and not are_few
+        ):
             return True
-        if 2 * (alone := (counts == 1).sum()) > len(self.labels):
+        alone = (counts == 1).sum()
+        if 2 * alone > len(self.labels):
             raise ValueError(
                 f"{alone} of the {len(self.labels)} rows are each the only one of their class, so "
                 f"no neighbour could give the right answer. Is {self.target!r} the right column?"
@@ -99,7 +122,7 @@ class Intake:
         return False
 
 
-def _check_enough(count: int, what: str) -> None:
+def check_enough(count: int, what: str) -> None:
     if count < FEWEST_ROWS:
         raise ValueError(
             f"Too few rows: the table has {count} {what}. It takes at least {FEWEST_ROWS} to "

@@ -1,0 +1,108 @@
+"""Which columns would mislead a model, judged by their values."""
+
+from typing import Any
+
+import numpy as np
+
+from knnlib.inputs.columns import column_kind
+from knnlib.tables.cells import is_spoilt, looks_like_date, looks_numeric
+
+MANY = 20  # with fewer different values, even in a long table, a column names no rows
+YEARS = 1800, 2100  # whole numbers between these count, but they also mean something
+STEADY = 0.8  # the share of a counter's steps that are equal, if it has holes or starts again
+STRAIGHT = 0.995  # how a counter with uneven steps correlates with the row number
+DENSE = 0.25  # a shuffled counter takes this share of the values between its ends, or more
+GIVEAWAY = 0.1  # a column that alone makes this share of the errors of a guess is suspect
+SAMPLE = 200  # enough cells to tell what a column of text is made of
+
+
+def reason_to_leave_out(column: Any, labels: Any, regress: bool) -> str | None:
+    """Why this column would only mislead, if it would."""
+    known = column.dropna()
+    distinct = known.nunique()
+    if 2 * len(known) < len(column):
+        return f"mostly empty ({len(column) - len(known)} of {len(column)} cells)"
+    if distinct == 1:
+        return "constant"
+    if distinct > min(MANY, STEADY * len(known)):
+        if column_kind(column) == "category" and 2 * distinct > len(known):
+            if is_values_as_text(known):
+                return "numbers or dates stored as text (convert them, or load with read_table)"
+            return f"an identifier or free text ({distinct} different values)"
+        if holds_whole_numbers(known) and _counts_rows(known.to_numpy(float)):
+            return "a saved row index (it counts the rows)"
+    if _is_target(known, labels[column.notna()], regress):
+        return "the target under another name, which a new row will not have"
+    return None
+
+
+def _counts_rows(values: Any) -> bool:
+    different, steps = np.unique(values), np.diff(values)
+    if (
+        len(different) < DENSE * len(values)
+        or YEARS[0] <= different[0] <= different[-1] <= YEARS[1]
+    ):
+        return False
+    step = np.gcd.reduce(np.diff(different).astype(np.int64))
+    is_steady = max(np.mean(steps == step), np.mean(steps == -step)) > STEADY
+    is_straight = abs(np.corrcoef(values, np.arange(len(values)))[0, 1]) > STRAIGHT
+    share_taken = len(different) * step / (np.ptp(different) + step)
+    is_dense = share_taken >= max(DENSE, MANY / 2 / len(values))  # where chance would make repeats
+    return bool(is_steady or (len(different) == len(values) and (is_straight or is_dense)))
+
+
+def _is_target(column: Any, labels: Any, regress: bool) -> bool:
+    """Whether it divides the rows into the same classes, or ranks them in the same order."""
+    if not regress:
+        return labels.nunique() > 1 and (column.factorize()[0] == labels.factorize()[0]).all()
+    if column_kind(column) != "number":
+        return False
+    return any(column.rank(ascending=up).eq(labels.rank()).all() for up in (True, False))
+
+
+def gives_away(column: Any, scores: Any) -> bool:
+    """Whether rows that are next to each other in this column nearly always have like labels."""
+    kind = column_kind(column)
+    keys = column.factorize(sort=kind != "category")[0]
+    return kind != "date" and unlikeness(scores, keys) < GIVEAWAY
+
+
+def unlikeness(scores: Any, keys: Any, *, lag: int = 1, same_key: bool = False) -> float:
+    """How much labels differ `lag` rows apart in the order of `keys`, where 1 is as if at random.
+
+    `scores` are the codes of classes, or the ranks (as floats) of numbers.
+    """
+    at_random = np.random.default_rng(0).permutation(len(scores))
+    order = at_random[np.argsort(keys[at_random], kind="stable")]
+    counted = keys[order[lag:]] == keys[order[:-lag]] if same_key else slice(None)
+    gaps = abs(scores[order[lag:]] - scores[order[:-lag]])[counted]
+    if scores.dtype.kind == "f":
+        return float(gaps.mean() / (len(scores) / 3))  # the mean gap between two ranks
+    shares = np.bincount(scores) / len(scores)
+    return float((gaps > 0).mean() / (1 - np.sum(shares**2)))
+
+
+def holds_whole_numbers(column: Any) -> bool:
+    return column_kind(column) == "number" and bool((column.dropna().astype(float) % 1 == 0).all())
+
+
+def is_values_as_text(column: Any) -> bool:
+    return column.dtype.name != "category" and all(
+        isinstance(cell, str) and (looks_numeric(cell) or looks_like_date(cell))
+        for cell in column.iloc[:SAMPLE]
+    )
+
+
+def refuse_spoilt_numbers(column: Any) -> None:
+    """pandas reads a whole column as text if one cell is not a number."""
+    import pandas as pd
+
+    if column_kind(column) == "category" and column.dtype.name != "category":
+        counts = column.value_counts()
+        odd = counts[pd.to_numeric(counts.index.astype(str), errors="coerce").isna()]
+        if len(odd) and is_spoilt(odd.tolist(), counts.sum()):
+            row = column.index[column.isin(odd.index[:1])][0]
+            raise ValueError(
+                f"Column {column.name!r} holds numbers, but has {odd.index[0]!r} at row {row}. "
+                "Mend that cell, load the file with read_table, or use .astype('category')."
+            )
