@@ -1,15 +1,13 @@
 """What every chapter keeps to. nbval, which pytest also runs, checks the stored outputs."""
 
-import contextlib
-import io
 import re
 import tomllib
 
 import pytest
+from exercises import assert_judged_rightly, exercises
 from freshness import (
     CHAPTERS,
     ROOT,
-    SOLUTION,
     alt_text,
     code_cells,
     pictures,
@@ -45,37 +43,22 @@ def test_it_reads_well_in_plain_jupyterlab(path):
     assert "%pip install" in prose
 
 
-def printed(code, namespace):
-    with contextlib.redirect_stdout(io.StringIO()) as output:
-        exec(code, namespace)
-    return output.getvalue()
-
-
 @each_chapter
 def test_checks_accept_the_solutions_and_name_the_usual_mistakes(path, tmp_path, monkeypatch):
     """A mistake, in tests/book/mistakes/, is a solution with one piece of text replaced."""
     monkeypatch.chdir(tmp_path)
     notebook, namespace, solved = read(path), {}, []
     mistakes = tomllib.loads((ROOT / f"tests/book/mistakes/{path.stem}.toml").read_text("utf-8"))
-    for cell, following in zip(notebook.cells, [*notebook.cells[1:], None], strict=True):
-        if cell.cell_type != "code":
-            continue
-        output = printed(cell.source, namespace)
-        if not (call := re.search(r"^check\((\d+), .*\)$", cell.source, re.MULTILINE)):
-            continue
-        verdict = f"Exercise {call[1]}: "
-        assert output.endswith(verdict + "not tried yet.\n")
-        solution = SOLUTION.match(following.source)[0]
-        code = re.search(r"```python\n(.*?)```", solution, re.DOTALL)[1]
-        output = printed(code + call[0], dict(namespace))
-        assert output.endswith(verdict + "right.\n")
-        assert unsupported_numbers(solution, shown(notebook) + code + output) == []
-        assert mistakes[call[1]]
-        for old, new, message in mistakes[call[1]]:
-            assert old in code
-            output = printed(code.replace(old, new) + call[0], dict(namespace))
-            assert verdict + "not yet." in output
+    for exercise in exercises(notebook, namespace):
+        output = assert_judged_rightly(exercise)
+        evidence = shown(notebook) + exercise.code + output
+        assert unsupported_numbers(exercise.solution, evidence) == []
+        assert mistakes[str(exercise.number)]
+        for old, new, message in mistakes[str(exercise.number)]:
+            assert old in exercise.code
+            output = exercise.attempt(exercise.code.replace(old, new))
+            assert f"Exercise {exercise.number}: not yet." in output
             assert message in output
-        solved.append(int(call[1]))
+        solved.append(exercise.number)
     assert len(solved) >= 4
     assert solved == sorted(namespace["check"].judges)
