@@ -1,32 +1,40 @@
 # Every target sets up .venv for itself. docs/contributing.md describes them.
-PYTHON ?= $(shell command -v python3.11 || command -v python3)
-BIN := .venv/bin
+VENV := .venv
+BIN := $(VENV)/bin
+
+IS_RECENT := -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null
+TOO_OLD := The book needs Python 3.11 or later: install it, or name it with PYTHON=/path/to/python
+# Unless PYTHON names one, take the first of these that is recent enough.
+FINISHED := $(if $(wildcard $(VENV)/installed),$(BIN)/python)
+CANDIDATES := $(FINISHED) python3.11 python3.12 python3.13 python3.14 python3
+PYTHON ?= $(shell for python in $(CANDIDATES); do $$python $(IS_RECENT) && break; done; echo $$python)
+
 CHAPTER ?=
 # The book's address on GitHub. It turns on the Binder, Colab and source buttons.
 REPOSITORY ?=
 export BOOK_REPOSITORY := $(REPOSITORY)
 
-.PHONY: book test lab lint refresh bench browser-test package-test
+.PHONY: book test lab lint refresh bench browser-test package-test released-test environment
 
-book: .venv/installed
+book: environment
 	rm -rf _build
 	TQDM_DISABLE=1 $(BIN)/jupyter-book build . --warningiserror --keep-going
 
-test: .venv/installed
+test: environment
 	$(BIN)/pytest -n 2
 
-lab: .venv/installed
+lab: environment
 	$(BIN)/python tools/lab.py
 
-lint: .venv/installed
+lint: environment
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
-refresh: .venv/installed
+refresh: environment
 	$(BIN)/python tools/refresh.py book/$(CHAPTER)*.ipynb
 
-bench: .venv/installed
+bench: environment
 	$(BIN)/pip install --quiet -r benchmarks/requirements.txt
 	TQDM_DISABLE=1 $(BIN)/python benchmarks/run.py $(ONLY)
 
@@ -34,10 +42,12 @@ browser-test: book
 	$(BIN)/pip install --quiet -c constraints.txt -r tests/browser/requirements.txt
 	$(BIN)/pytest tests/browser
 
-package-test: .venv/installed
+package-test: environment
 	$(BIN)/pytest tests/package
 
-.venv/installed: requirements.txt constraints.txt pyproject.toml
-	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet -r requirements.txt
-	touch $@
+released-test: environment
+	$(BIN)/pytest tests/released
+
+environment:
+	$(if $(shell $(PYTHON) $(IS_RECENT) && echo yes),,$(error $(TOO_OLD)))
+	@$(PYTHON) tools/environment.py $(VENV)
