@@ -12,9 +12,12 @@ permissions:
 jobs:
   check:
     runs-on: ubuntu-latest
-    container: python:3.11-bookworm  # Debian, whose chromium is an ordinary package
+    # Debian 12, with the newest Python beside its own 3.11. Its chromium is an ordinary package.
+    container: python:3.14-bookworm
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
+        with:
+          fetch-depth: 0  # the released chapters are read from the history
       - name: Run every check, and build the site
         run: |
           git config --global --add safe.directory "$GITHUB_WORKSPACE"
@@ -22,7 +25,7 @@ jobs:
           bash .ci/run
         env:
           REPOSITORY: ${{ github.server_url }}/${{ github.repository }}
-      - uses: actions/upload-pages-artifact@v3
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: _build/html
 
@@ -39,4 +42,4 @@ jobs:
       url: ${{ steps.deploy.outputs.page_url }}
     steps:
       - id: deploy
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5
