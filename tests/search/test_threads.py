@@ -176,7 +176,7 @@ os.register_at_fork(before=forking.set)
 
 class SlowScreen(io.StringIO):
     def write(self, text):
-        if stage == sys.argv[1]:
+        if text and stage == sys.argv[1]:
             drawing.set()
             forking.wait()
 
