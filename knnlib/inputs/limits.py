@@ -4,6 +4,8 @@ from typing import Any
 
 import numpy as np
 
+from knnlib.display.progress import no_fork
+
 # Beyond these, a squared difference overflows float64 or loses its digits.
 LARGEST, SMALLEST = 1e150, 1e-150
 WHOLE_LIMIT = 2**53  # float64 holds every whole number up to here
@@ -44,7 +46,8 @@ def check_memory(rows: int, columns: int, bytes_each: int) -> None:
     """Refuse at once a result that this computer could not hold."""
     size = rows * columns * bytes_each
     if size > ALWAYS_FITS:
-        import psutil
+        with no_fork:
+            import psutil
 
         free = psutil.virtual_memory().available
         if size > free:

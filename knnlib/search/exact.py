@@ -7,7 +7,6 @@ longer list, and in the end for every example. So a shortlist decides the time, 
 """
 
 from collections.abc import Iterator
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -47,10 +46,13 @@ class Part:
     def __init__(self, rows: Floats, metric: Metric, *, may_have_copies: bool = True) -> None:
         self.rows, self.metric, self.may_have_copies = rows, metric, may_have_copies
         self.searched = False
+        self._shortlister: Sketch | None = None
 
-    @cached_property
+    @property  # Python 3.11's cached_property has a lock, which a fork could leave held
     def shortlister(self) -> Sketch:
-        return choose_shortlister(self.rows, self.metric)
+        if self._shortlister is None:
+            self._shortlister = choose_shortlister(self.rows, self.metric)
+        return self._shortlister
 
     def nearest(self, queries: Floats, k: int, advance: Advance) -> Neighbors:
         """Settle the queries, round by round."""

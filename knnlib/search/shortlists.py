@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from knnlib.display.progress import no_fork
 from knnlib.distances import Metric
 from knnlib.inputs.arrays import Floats, Indices
 from knnlib.inputs.limits import SMALLEST
@@ -35,7 +36,8 @@ class Tree(Sketch):
     NARROW_BLOCK, WIDER_BLOCK = 2048, 512  # queries that take a few milliseconds
 
     def __init__(self, rows: Floats, metric: Metric) -> None:
-        from scipy.spatial import KDTree
+        with no_fork:
+            from scipy.spatial import KDTree
 
         super().__init__(rows, metric)
         self.p = 2 if metric.name == "minkowski" else metric.p  # other powers can overflow
@@ -204,7 +206,8 @@ class Direct(Sketch):
         return min(CACHED_SCORES // len(self.rows), self.GAPS // self.rows.size)
 
     def list_near(self, points: Floats, length: int) -> tuple[Indices, Floats]:
-        from scipy.spatial.distance import cdist
+        with no_fork:
+            from scipy.spatial.distance import cdist
 
         name = self.SCIPYS_NAMES.get(self.metric.name, self.metric.name)
         tiles = blocks(len(self.rows), TILE // self.width)

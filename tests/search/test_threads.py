@@ -14,7 +14,7 @@ from threadpoolctl import ThreadpoolController, threadpool_info, threadpool_limi
 
 from knnlib import KNNClassifier, nearest
 from knnlib.display.progress import progress
-from knnlib.search import threads
+from knnlib.search import exact, threads
 from knnlib.search.blocks import blocks
 
 
@@ -165,6 +165,62 @@ def test_a_child_keeps_a_blas_count_that_is_the_forking_threads_own(monkeypatch)
     blas.set_num_threads(3)
     with another_thread_in_a_search():
         assert answer_of_a_child(lambda: blas.num_threads) == 3
+
+
+@needs_fork
+@forks_among_threads
+def test_a_child_forked_while_a_sketch_is_made_predicts(monkeypatch):
+    X = np.random.default_rng(0).normal(size=(2000, 30))
+    labels = (X[:, 0] > 0).tolist()
+    model = KNNClassifier(1).fit(X, labels)
+    begun, may_end, choose = threading.Event(), threading.Event(), exact.choose_shortlister
+
+    def pause_the_first_time(*arguments):
+        if not begun.is_set():
+            begun.set()
+            may_end.wait()
+        return choose(*arguments)
+
+    monkeypatch.setattr(exact, "choose_shortlister", pause_the_first_time)
+    with ThreadPoolExecutor(1) as other:
+        other.submit(model.predict, X)
+        try:
+            assert begun.wait(PATIENCE)
+            assert answer_of_a_child(lambda: model.predict(X).tolist()) == labels
+        finally:
+            may_end.set()
+
+
+FORK_WHILE_IMPORTING = """
+import os, signal, sys, threading
+import numpy as np
+from knnlib import KNNClassifier
+
+importing, forking = threading.Event(), threading.Event()
+os.register_at_fork(before=forking.set)
+
+def pause_in_scipys_import(event, details):
+    if event == "import" and details[0].startswith("scipy.spatial._"):
+        importing.set()
+        forking.wait()
+
+sys.addaudithook(pause_in_scipys_import)
+X = np.random.default_rng(0).normal(size=(2000, 2))
+model = KNNClassifier(1).fit(X, X[:, 0] > 0)
+threading.Thread(target=model.predict, args=[X]).start()
+importing.wait()
+if os.fork() == 0:
+    signal.alarm(int(sys.argv[1]))
+    model.predict(X)
+    os._exit(0)
+sys.exit(os.waitstatus_to_exitcode(os.wait()[1]))
+"""
+
+
+@needs_fork
+def test_a_child_forked_while_the_first_tree_is_built_predicts():
+    command = [sys.executable, "-c", FORK_WHILE_IMPORTING, str(PATIENCE)]
+    assert subprocess.run(command, timeout=2 * PATIENCE).returncode == 0
 
 
 FORK_WHILE_DRAWING = """
