@@ -3,12 +3,15 @@
 from collections.abc import Iterable
 from typing import Any
 
+import numpy as np
+
 from knnlib.display.progress import progress
 from knnlib.estimators import KNNClassifier, KNNRegressor
-from knnlib.report.examiner import STEPS, Examiner
+from knnlib.report.clues import find_copies
+from knnlib.report.examiner import Examiner
 from knnlib.report.intake import Intake
 from knnlib.report.result import Report
-from knnlib.report.ways import Way
+from knnlib.report.ways import FOLDS, by_value, in_time
 
 __all__ = ["Report", "evaluate"]
 
@@ -52,15 +55,21 @@ def evaluate(
     data = Intake(table, target, task, ignore, keep)
     model = KNNRegressor() if data.regress else KNNClassifier()
     model.set_params(**{"scale": "minmax", "missing": "fill", **options})
-    with progress(STEPS, "Evaluating") as advance:
-        examiner = Examiner(data, model, seed, advance, copies_together=not shuffle)
+    copies = np.arange(len(data.labels)) if shuffle else find_copies(data)
+    with progress(FOLDS * (FOLDS + 2), "Evaluating") as advance:
+        examiner = Examiner(data, model, copies, seed, advance)
         if groups is not None:
-            way = Way.of_values(data.column(groups))
+            way = by_value(data.column(groups), data.classes)
         elif time is not None:
-            way = Way.in_time(data.column(time))
+            way = in_time(data.column(time))
         else:
             way = examiner.shuffled if shuffle else examiner.hardest_way()
         outcome = examiner.examine(way)
-        beside = outcome if way is examiner.shuffled else examiner.examine(examiner.shuffled)
+        easier = examiner.plain if way.kind == "copies" else examiner.shuffled
+        beside = outcome if way is easier else examiner.examine(easier)
+    if repeats := len(copies) - len(np.unique(copies)):
+        data.notes.append(
+            f"Rows that repeat another, or nearly so: {repeats:,}. No row was tested against its own copy."
+        )
     model.set_params(k=outcome.choice.k).fit(data.features, data.labels)
     return Report(data, model, outcome, beside.error)

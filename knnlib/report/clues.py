@@ -1,116 +1,147 @@
-"""Cheap signs that rows are not independent: copies, families and order. Tests then confirm them."""
+"""Cheap signs that rows are not independent. Each suggests a way of testing, which may confirm it."""
 
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
 from knnlib.estimators import KNNRegressor
 from knnlib.inputs.arrays import Floats, Indices
-from knnlib.inputs.columns import Columns, column_kind
+from knnlib.inputs.columns import column_kind
+from knnlib.neighbours import Neighbors
 from knnlib.report.intake import FEWEST_ROWS, Intake
 from knnlib.report.screening import holds_whole_numbers, unlikeness
-from knnlib.report.ways import Way
+from knnlib.report.ways import Way, by_value, in_time
 
-NEAR, CROWD = 0.05, 10  # a near-copy is nearer than this share of the way to the tenth neighbour
-BY_CHANCE = 0.9  # if shuffling each column leaves this share of the repeats, chance made them
-REPLICATES = 4  # rows for each combination of values, in a design or a table of a few categories
-MANY_VALUES = 10  # with fewer values, a column is taken to list all that there will ever be
-MOST_COLUMNS = 3  # only the likeliest are tested, since each costs a cross-validation
-ALIKE = 0.9  # rows of one family have labels at most this unlike: see `unlikeness`
-IN_ORDER = 0.8  # the share of steps that go one way, in a column that the rows follow
-STRIDES = 40  # a series wanders if, within one part in this many, it changes
-WANDER, REACH = 1.5, 0.15  # by this many times one step, and by this share of all its change
+NEAR, CROWD = 0.05, 10  # a near-copy is within this share of the way to the tenth neighbour
+OFTEN, EXCESS = 0.1, 1.25  # repeats are natural if chance makes this share, and nearly all, of them
+MANY_VALUES = 10  # a column with fewer is taken to hold all the values that there will ever be
+SAMPLE = 500  # rows whose nearest neighbours are looked at
+SHARED = 0.25  # the share of rows whose nearest is in their own family, beyond chance, at the least
+MOST_COLUMNS = 4  # only the likeliest are tested, since each costs a cross-validation
+ALIKE = 0.9  # an `unlikeness` below this is more than luck
+MOSTLY, SORTED = 0.8, 0.99  # shares of the steps down a column that go the same way
+STRIDES, SHORTEST_STRIDE = 40, 5  # a stride is a small part of the table, but several rows
+WANDER = 1.75  # in a stride, a wandering label changes this many times more than noise or a trend
 
 
-def find_copies(features: Any, labels: Any) -> Indices:
+def find_copies(data: Intake) -> Indices:
     """For each row, the first row that it is a copy or a near-copy of: usually itself."""
-    # A row that was entered twice may differ in its date, and in a number that only it has.
-    stamps = [name for name, column in features.items() if _is_stamp(column)]
-    rest = features.drop(columns=stamps)
-    if stamps and rest.size and _different_by_chance(rest) > BY_CHANCE * len(rest):
-        features = rest
-    _, first, copy_of = np.unique(_fingerprints(features), return_index=True, return_inverse=True)
-    repeats = np.unique(_fingerprints(features.assign(**{" ": labels})), return_counts=True)[1]
-    if len(first) < FEWEST_ROWS or (
-        len(features) >= REPLICATES * len(first)
-        and len(first) >= BY_CHANCE * _different_by_chance(features)
-        and np.gcd.reduce(repeats) == 1  # and the whole table was not pasted twice
-    ):
-        return np.arange(len(features))  # the columns allow so few rows that they must repeat
-    different = features.iloc[first]
-    search = KNNRegressor(min(CROWD + 1, len(first)), scale="minmax", missing="fill")
-    distances, indices = search.fit(different, first).kneighbors(different)
-    leader = np.where(distances <= NEAR * distances[:, -1:], indices, len(first)).min(axis=1)
-    return first[leader[leader]][copy_of]
+    table = data.features.copy()
+    table[data.target] = data.labels if data.regress else data.labels.astype("category")
+    # A row that was entered twice may differ in its date, or in a code or a number of its own.
+    rest = table.drop(columns=[name for name in data.features if _is_stamp(table[name])])
+    if rest.shape[1] > 1 and _repeats_by_chance(rest) < OFTEN * len(rest):
+        table = rest
+    first, copy_of, counts = _different_rows(table)
+    are_natural = _repeats_by_chance(table) > max(
+        OFTEN * len(table), (len(table) - len(first)) / EXCESS
+    )
+    was_pasted = np.gcd.reduce(counts) > 1
+    if (are_natural and not was_pasted) or len(data.features.drop_duplicates()) < FEWEST_ROWS:
+        return np.arange(len(table))
+    different = table.iloc[first]
+    distances, indices = _neighbours(different, different, CROWD + 1)
+    measures = sum(column_kind(table[name]) != "category" for name in table)
+    near = NEAR if measures > 1 else NEAR**2  # on a line, chance puts rows much closer together
+    leader = np.where(distances <= near * distances[:, -1:], first[indices], len(table)).min(axis=1)
+    return leader[copy_of][leader[copy_of]]  # the leader's own leader joins up a chain
 
 
 def _is_stamp(column: Any) -> bool:
-    return column_kind(column) == "date" or (holds_whole_numbers(column) and column.is_unique)
+    if column_kind(column) == "number":
+        return holds_whole_numbers(column) and column.is_unique
+    return column.nunique() >= MANY_VALUES
 
 
-def _fingerprints(table: Any) -> Any:
+def _different_rows(table: Any) -> tuple[Indices, Indices, Indices]:
+    """Where each first occurs, which of them each row is, and how often each occurs."""
     from pandas.util import hash_pandas_object
 
-    return hash_pandas_object(table, index=False).to_numpy()
+    return np.unique(hash_pandas_object(table, index=False), True, True, True)[1:]
 
 
-def _different_by_chance(table: Any) -> int:
-    """How many different rows there are once each column is shuffled, which breaks up copies."""
-    rows = np.random.default_rng(0).permuted(
-        Columns(table).numbers(table, "X", blanks=True), axis=0
+def _repeats_by_chance(table: Any) -> int:
+    """Shuffling each column by itself breaks up the copies."""
+    rng = np.random.default_rng(0)
+    return int(
+        table.apply(lambda column: rng.permutation(column.factorize()[0])).duplicated().sum()
     )
-    return len(np.unique(_fingerprints(type(table)(rows))))
+
+
+def _neighbours(queries: Any, table: Any, k: int) -> Neighbors:
+    search = KNNRegressor(min(k, len(table)), scale="minmax", missing="fill")
+    return search.fit(table, np.zeros(len(table))).kneighbors(queries)
 
 
 def families(data: Intake) -> list[Way]:
-    """Columns with many values, a few rows for each, and like labels within each."""
-    found = []
+    """Columns of many codes, in which a row's nearest neighbour tends to share its code."""
+    some = np.arange(0, len(data.labels), max(1, len(data.labels) // SAMPLE))
+
+    def nearest(features: Any) -> Indices:
+        return _neighbours(features.iloc[some], features, 2).indices[:, 1]  # the first is itself
+
+    def share(way: Way, others: Indices) -> float:
+        by_chance = np.sum((np.bincount(way.keys) / len(way.keys)) ** 2)
+        return float(np.mean(way.keys[some] == way.keys[others]) - by_chance)
+
+    neighbour, shares = nearest(data.features), {}
     for name, column in data.others.items():
         is_code = column_kind(column) != "number" or holds_whole_numbers(column)
-        is_all_there_is = list(data.features) == [name]
-        if is_code and not is_all_there_is and MANY_VALUES <= column.nunique() < column.count():
-            way = Way.of_values(column)
-            within = unlikeness(data.scores, way.keys, same_key=True)
-            if within < ALIKE and not (name in data.features and _is_measure(column, data.scores)):
-                found.append((within, way))
-    return [way for _, way in sorted(found, key=lambda pair: pair[0])[:MOST_COLUMNS]]
+        if is_code and column.nunique() >= MANY_VALUES and list(data.features) != [name]:
+            way = by_value(column, data.classes)
+            shares[way] = share(way, neighbour)
+            if shares[way] > SHARED and name in data.features and _is_measure(column, way, data):
+                shares[way] = share(way, nearest(data.features.drop(columns=[name]))) - SHARED
+    likely = [way for way in shares if shares[way] > SHARED]
+    return sorted(likely, key=shares.__getitem__, reverse=True)[:MOST_COLUMNS]
 
 
-def _is_measure(column: Any, scores: Any) -> bool:
-    """Near values of a measurement have like labels. Near codes do not."""
-    import pandas as pd
-
-    if column_kind(column) == "category":
-        return False
-    targets = scores if scores.dtype.kind == "f" else pd.get_dummies(scores, dtype=float)
-    means = pd.DataFrame(targets).groupby(column.to_numpy()).mean()
-    return bool((means.diff() ** 2).mean().sum() < means.var().sum())  # for codes it is twice that
+def _is_measure(column: Any, way: Way, data: Intake) -> bool:
+    """The next value of a measurement has labels nearly as like as its own. The next code has not."""
+    within = unlikeness(data.scores, way.keys, same_key=True)
+    across = unlikeness(data.scores, way.keys, len(column) // column.nunique(), same_key=False)
+    return column_kind(column) != "category" and across < min(ALIKE, (1 + within) / 2)
 
 
-def clocks(data: Intake) -> Iterator[Way]:
+def clocks(data: Intake) -> list[Way]:
     """Dates that the rows follow, or along which the label wanders. A date of birth is neither."""
-    for _, column in data.others.items():
-        if column_kind(column) == "date" and column.nunique() >= MANY_VALUES:
-            way = Way.in_time(column)
-            if _share_in_order(way.keys) >= IN_ORDER or _wanders(data.scores, way.keys):
-                yield way
+    dates = [column for _, column in data.others.items() if column_kind(column) == "date"]
+    ways = [in_time(column) for column in dates if column.nunique() >= MANY_VALUES]
+    return [way for way in ways if _in_order(way.keys) > MOSTLY or _wanders(data.scores, way.keys)]
 
 
-def order_may_matter(data: Intake) -> bool:
-    """Not if the rows were merely sorted by a measurement: a block is then a range of its values."""
-    columns = [data.labels, *(column for _, column in data.features.items())]
-    measures = [c for c in columns if column_kind(c) != "category" and c.nunique() >= MANY_VALUES]
-    is_sorted = any(_share_in_order(Way.in_time(column).keys) > 0.99 for column in measures)
-    return not is_sorted or _wanders(data.scores, np.arange(len(data.scores)))
+def blocks(data: Intake) -> list[Way]:
+    """Runs of rows, unless the table was merely sorted: a block would then be a range of values.
+
+    So they are cut within each class, and within each category by which the rows are sorted.
+    """
+    strata, columns = data.classes, [column for _, column in data.features.items()]
+    few_valued = [c.factorize()[0] + 1 for c in columns if c.nunique() < MANY_VALUES]
+    for codes in few_valued * 3:  # the table may be sorted by a later column first
+        finer = np.unique(strata * MANY_VALUES + codes, return_inverse=True)[1]
+        runs = 1 + np.count_nonzero(np.diff(finer[np.argsort(strata, kind="stable")]))
+        strata = finer if runs == finer.max() + 1 else strata
+    measures = [
+        c
+        for c in [data.labels, *columns]
+        if column_kind(c) != "category" and c.nunique() >= MANY_VALUES
+    ]
+    everyone = np.arange(len(strata))
+    is_sorted = any(_in_order(in_time(column).keys) > SORTED for column in measures)
+    if (is_sorted and not _wanders(data.scores, everyone)) or len(strata) < FEWEST_ROWS * (
+        strata.max() + 1
+    ):
+        return []
+    return [Way("blocks", everyone, strata)]
 
 
-def _share_in_order(keys: Floats) -> float:
+def _in_order(keys: Floats) -> float:
     steps = np.diff(keys[~np.isnan(keys)])
     return max(np.sum(steps >= 0), np.sum(steps <= 0)) / len(steps)
 
 
 def _wanders(scores: Any, keys: Any) -> bool:
     """Noise changes as much in one step as in a stride, and a trend hardly changes in either."""
-    stride = unlikeness(scores, keys, lag=max(4, len(keys) // STRIDES))
-    return stride > max(WANDER * unlikeness(scores, keys), REACH)
+    stride = max(SHORTEST_STRIDE, len(keys) // STRIDES)
+    trend = 3 * stride / len(keys)  # the unlikeness of labels that simply rise
+    return unlikeness(scores, keys, stride) > WANDER * max(unlikeness(scores, keys), trend)

@@ -16,12 +16,14 @@ from knnlib.metrics import Interval
 from knnlib.report import clues
 from knnlib.report.intake import Intake
 from knnlib.report.measure import Measure
-from knnlib.report.ways import FOLDS, Way
+from knnlib.report.ways import Way
 from knnlib.selection import ALWAYS_TRIED, KChoice, best_k
 
-STEPS = FOLDS * (FOLDS + 2)  # folds to fit, for a table that needs no second test
 LARGER_KS = 10  # beyond those always tried, up to the square root of the number of rows
-WORSE, SURE = 1.25, 3  # a test is clearly worse by this ratio of errors, and this many sigmas
+STRETCHES = 20  # of consecutive rows: five blocks alone may agree by luck
+WORSE, SURE = 1.25, 3  # a test is clearly worse by this ratio of errors, and these standard errors
+
+Run = tuple[KChoice, Indices, Labels]  # the best k, the rows tested, and each k's answers for them
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,7 +38,6 @@ class Outcome:
     interval: Interval
     is_skewed: bool
     baselines: dict[str, float]
-    copies: int
 
 
 def candidate_ks(rows: int) -> list[int]:
@@ -45,141 +46,125 @@ def candidate_ks(rows: int) -> list[int]:
 
 
 class Examiner:
-    def __init__(
-        self, data: Intake, model: KNN, seed: int, advance: Advance, copies_together: bool
-    ) -> None:
-        self.data, self.seed, self.advance = data, seed, advance
+    """Every test but the `plain` one keeps a row's `copies` out of its training rows."""
+
+    def __init__(self, data: Intake, model: KNN, copies: Indices, seed: int, advance: Advance):
+        self.data, self.copies, self.seed, self.advance = data, copies, seed, advance
         self.trial = Trial(model, data.features, data.labels)
         self.measure = Measure(data.regress, self.trial.training.balanced)
-        self.everyone = np.arange(len(data.labels))
-        self.classes = np.zeros_like(self.everyone) if data.regress else self.trial.y
-        self.shuffled = self.usual = Way("shuffled", self.everyone)
-        if copies_together:
-            copies = clues.find_copies(data.features, data.labels)
-            if (copies != self.everyone).any():
-                self.usual = Way("copies", copies)
-        self.done: dict[Way, tuple[KChoice, Indices, Labels]] = {}
+        self.everyone = np.arange(len(copies))
+        self.shuffled = self.plain = Way("shuffled", copies, data.classes)
+        if (copies != self.everyone).any():
+            self.plain = replace(self.shuffled, keys=self.everyone)
+        self.runs: dict[Way, Run] = {}
 
     def hardest_way(self) -> Way:
-        """The usual test, unless another is clearly worse. Blocks come last, as they say least."""
-        hardest = self.usual
-        for way in clues.families(self.data):
-            if _clearly_worse(self.mistakes(way), self.mistakes(hardest)):
-                hardest = way
-        for way in clues.clocks(self.data):
-            if self._later_is_harder(way) and _clearly_worse(
-                self.mistakes(way), self.mistakes(hardest), 1
-            ):
-                return way
-        blocks = Way("blocks", self.everyone)
-        if clues.order_may_matter(self.data) and _clearly_worse(
-            self.mistakes(blocks), self.mistakes(hardest)
-        ):
-            return blocks
+        """Shuffled folds, unless another way is clearly worse. Blocks say least, so come last."""
+        harder = [way for way in clues.families(self.data) if self.is_worse(way, self.shuffled)]
+        harder += [way for way in clues.clocks(self.data) if self.later_is_harder(way)]
+        hardest = max(harder, key=lambda way: np.nanmean(self.mistakes(way)), default=self.shuffled)
+        hardest = next(
+            (way for way in clues.blocks(self.data) if self.is_worse(way, hardest)), hardest
+        )
+        if hardest is self.shuffled and self.is_worse(hardest, self.plain):
+            return replace(hardest, kind="copies")
         return hardest
 
-    def _later_is_harder(self, way: Way) -> bool:
-        """A forward test has fewer rows, and dates that are all new. Neither is to count against it."""
-        judge = self
-        if way.column in self.data.features and self.data.features.shape[1] > 1:
+    def later_is_harder(self, way: Way) -> bool:
+        """A forward test has fewer rows, and only new dates. Neither is to count against it."""
+        judge, names = self, list(self.data.features)
+        if way.column in names and len(names) > 1:
             dateless = copy(self)
-            dateless.trial, dateless.done = (
-                self.trial.without(self.data.features.columns.get_loc(way.column)),
-                {},
+            dateless.trial, dateless.runs = self.trial.without(names.index(way.column)), {}
+            date_helps = _clearly_worse(
+                dateless.mistakes(self.shuffled), self.mistakes(self.shuffled)
             )
-            if not _clearly_worse(dateless.mistakes(self.usual), self.mistakes(self.usual)):
-                judge = dateless
+            judge = self if date_helps else dateless
         same_sizes = replace(way, keys=np.random.default_rng(self.seed).permutation(way.keys))
-        return _clearly_worse(judge.mistakes(way), judge.mistakes(same_sizes))
+        return judge.is_worse(way, same_sizes)
 
-    def folds(self, way: Way, rows: Indices) -> list[Fold]:
-        """That way's folds of these rows. None but the shuffled trains on a copy of a test row."""
-        pairs, copies = [], self.everyone if way is self.shuffled else self.usual.keys
-        for train, test in way.folds(rows, self.classes[rows], self.seed):
-            train, test = rows[train], rows[test]
-            train = train[~np.isin(copies[train], copies[test])]
-            if len(test) and self.trial.room([(train, test)]):
-                pairs.append((train, test))
-        return pairs
-
-    def choose(self, pairs: list[Fold], most: float = math.inf) -> tuple[KChoice, Indices, Labels]:
-        """The best k for these folds, the rows tested, and each k's answers for them."""
-        room = min(self.trial.room(pairs), most)
-        ks = [k for k in candidate_ks(len(self.everyone)) if k <= room]
-        tested, answers = self.trial.predict(pairs, ks, self.advance)
-        choice = best_k(ks, self.trial.y[tested], answers, self.measure, self.measure.name)
-        return choice, tested, answers
-
-    def on_all_rows(self, way: Way) -> tuple[KChoice, Indices, Labels]:
-        if way not in self.done:
-            self.done[way] = self.choose(self.folds(way, self.everyone))
-        return self.done[way]
+    def is_worse(self, way: Way, other: Way) -> bool:
+        return _clearly_worse(self.mistakes(way), self.mistakes(other))
 
     def mistakes(self, way: Way) -> Floats:
         """The size of each row's mistake at that way's best k, or NaN if it is not tested."""
         sizes = np.full(len(self.everyone), np.nan)
-        if self.folds(way, self.everyone):
-            choice, tested, answers = self.on_all_rows(way)
+        if len(self.folds(way, self.everyone)) > 1:
+            choice, tested, answers = self.run_on_all(way)
             truth, best = self.trial.y[tested], answers[choice.ks == choice.k][0]
             sizes[tested] = self.measure.sizes(truth, best) * self.measure.weights(truth)
         return sizes
 
-    def examine(self, way: Way) -> Outcome:
-        """Each fold's k is chosen from its training rows alone."""
-        pairs, y = self.folds(way, self.everyone), self.trial.y
-        if len(pairs) < 2:
-            raise ValueError(f"{way.column!r} has too few different values to test on.")
-        choice, tested, answers = self.on_all_rows(way)
-        inner = []
-        for train, _ in pairs:
-            inner_pairs = (
-                self.folds(way, train) or self.folds(self.shuffled, train) or [(train, train)]
-            )
-            inner.append(self.choose(inner_pairs, most=choice.ks[-1])[0])
-        fold = np.repeat(np.arange(len(pairs)), [len(test) for _, test in pairs])
-        k_at = np.searchsorted(choice.ks, [each.k for each in inner])
-        predicted = answers[k_at[fold], np.arange(len(tested))]
+    def folds(self, way: Way, rows: Indices) -> list[Fold]:
+        pairs = [(rows[train], rows[test]) for train, test in way.folds(rows, self.seed)]
+        if way is not self.plain:
+            pairs = [(a[~np.isin(self.copies[a], self.copies[b])], b) for a, b in pairs]
+        return [
+            (train, test) for train, test in pairs if len(test) and self.trial.room([(train, test)])
+        ]
 
+    def run(self, pairs: list[Fold], largest_k: float = math.inf) -> Run:
+        largest_k = min(largest_k, self.trial.room(pairs))
+        ks = [k for k in candidate_ks(len(self.everyone)) if k <= largest_k]
+        tested, answers = self.trial.predict(pairs, ks, self.advance)
+        choice = best_k(ks, self.trial.y[tested], answers, self.measure, self.measure.name)
+        return choice, tested, answers
+
+    def run_on_all(self, way: Way) -> Run:
+        if way not in self.runs:
+            self.runs[way] = self.run(self.folds(way, self.everyone))
+        return self.runs[way]
+
+    def examine(self, way: Way) -> Outcome:
+        """Answer each fold with the k that its training rows alone would choose."""
+        pairs = self.folds(way, self.everyone)
+        inner_pairs = [
+            self.folds(way, train) or self.folds(self.plain, train) for train, _ in pairs
+        ]
+        if len(pairs) < 2 or not all(inner_pairs):
+            raise ValueError(
+                f"{way.column or 'The table'!r} has too few different values to test on."
+            )
+        choice, tested, answers = self.run_on_all(way)
+        inner = [self.run(each, largest_k=choice.ks[-1])[0] for each in inner_pairs]
+        fold = np.repeat(np.arange(len(pairs)), [len(test) for _, test in pairs])
+        chosen = np.searchsorted(choice.ks, [each.k for each in inner])
+        truth, predicted = self.trial.y[tested], answers[chosen[fold], np.arange(len(tested))]
+
+        families = (self.copies if way.is_ordered else way.keys)[tested]
+        stretch = np.arange(len(tested)) * STRETCHES // len(tested)
+        units = [fold, stretch] if way.is_ordered else [families]
+        low, high, is_skewed = self.measure.interval(truth, predicted, families, units)
+        # The last model has a quarter more rows than these had. Allow it what they gained by that.
+        with_fewer_rows = float(np.mean([each.losses.min() for each in inner]))
+        if choice.losses.min() < with_fewer_rows:
+            low *= float(choice.losses.min()) / with_fewer_rows
+        guesses = self.guesses(way, [train for train, _ in pairs])
+        baselines = {name: self.measure(truth, each[fold]) for name, each in guesses.items()}
+        error, given = self.measure(truth, predicted), self.trial.as_given(predicted)
+        return Outcome(way, choice, tested, given, error, Interval(low, high), is_skewed, baselines)
+
+    def guesses(self, way: Way, trains: list[Indices]) -> dict[str, Labels]:
+        """Each baseline's one answer for each fold."""
+        y = self.trial.y
         if self.data.regress:
-            guesses = {"always answering the mean": [y[train].mean() for train, _ in pairs]}
+            guesses = {"always answering the mean": np.array([y[rows].mean() for rows in trains])}
         else:
             guesses = {
-                "always answering the commonest class": [np.bincount(y).argmax()] * len(pairs)
+                "always answering the commonest class": np.full(
+                    len(trains), np.bincount(y).argmax()
+                )
             }
         if way.kind == "time":
-            latest = [train[::-1][way.keys[train[::-1]].argmax()] for train, _ in pairs]
+            latest = [rows[np.argsort(way.keys[rows], kind="stable")[-1]] for rows in trains]
             guesses["repeating the last known value"] = y[latest]
-        baselines = {
-            name: self.measure(y[tested], np.take(each, fold)) for name, each in guesses.items()
-        }
-
-        families = (self.usual if way.is_ordered else way).keys[tested]
-        low, high, is_skewed = self.measure.interval(
-            y[tested], predicted, families, fold if way.is_ordered else families
-        )
-        # The last model has a quarter more rows than these had, as these had than the inner ones.
-        fewer_rows = float(np.mean([each.losses.min() for each in inner]))
-        gain = choice.losses.min() / fewer_rows if choice.losses.min() < fewer_rows else 1
-        copies = int(np.sum(self.usual.keys != self.everyone))
-        error = self.measure(y[tested], predicted)
-        return Outcome(
-            way,
-            choice,
-            tested,
-            self.trial.as_given(predicted),
-            error,
-            Interval(float(low * gain), high),
-            is_skewed,
-            baselines,
-            copies,
-        )
+        return guesses
 
 
-def _clearly_worse(these: Floats, those: Floats, ratio: float = WORSE) -> bool:
+def _clearly_worse(these: Floats, those: Floats) -> bool:
     """Row by row, among the rows that both tested."""
     both = ~np.isnan(these + those)
-    these, those = these[both], those[both]
-    if not both.any() or these.sum() <= ratio * those.sum():
+    if these[both].sum() <= WORSE * those[both].sum():
         return False
-    excess = (these - those) / these.max()
+    excess = (these - those)[both] / these[both].max()
     return bool(excess.mean() > SURE * excess.std() / len(excess) ** 0.5)

@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from typing import Any
 
+import numpy as np
+
 from knnlib.inputs.arrays import by_name, is_frame
 from knnlib.inputs.columns import column_kind
 from knnlib.inputs.labels import MOST_CLASSES, is_quantity
@@ -11,7 +13,7 @@ from knnlib.report import screening
 from knnlib.report.spelling import Spellings
 from knnlib.tables.names import find_column
 
-FEWEST_ROWS = 10  # to choose k on some rows and test it on others
+FEWEST_ROWS = 10
 
 
 class Intake:
@@ -45,11 +47,16 @@ class Intake:
             table[labels.notna()].drop(columns=[self.target]),
             labels.dropna(),
         )
-        check_enough(len(self.labels), f"rows with a value of {self.target!r}")
+        if len(self.labels) < FEWEST_ROWS:
+            raise ValueError(
+                f"Too few rows: the table has {len(self.labels)} with a value of {self.target!r}. "
+                f"It takes at least {FEWEST_ROWS} to choose k on some rows and test it on others."
+            )
         self.regress = self._is_regression(task)
-        self.scores = (
-            self.labels.rank().to_numpy(float) if self.regress else self.labels.factorize()[0]
+        self.classes = (
+            np.zeros(len(self.labels), np.intp) if self.regress else self.labels.factorize()[0]
         )
+        self.scores = self.labels.rank().to_numpy(float) if self.regress else self.classes
 
         self.columns_left_out = dict.fromkeys(ignore, "you asked to ignore it")
         for name in self.others.columns.drop(ignore):
@@ -63,11 +70,6 @@ class Intake:
                 f"No column is left to predict {self.target!r} from. Left out: "
                 f"{self.columns_left_out}. To use one all the same, name it in keep=[...]."
             )
-        self.giveaways = [
-            name
-            for name, column in self.features.items()
-            if screening.gives_away(column, self.scores)
-        ]
 
     def column(self, name: Any) -> Any:
         column = self.others[find_column(list(self.others), name)]
@@ -120,11 +122,3 @@ class Intake:
                 f"no neighbour could give the right answer. Is {self.target!r} the right column?"
             )
         return False
-
-
-def check_enough(count: int, what: str) -> None:
-    if count < FEWEST_ROWS:
-        raise ValueError(
-            f"Too few rows: the table has {count} {what}. It takes at least {FEWEST_ROWS} to "
-            "choose k on some rows and test it on others."
-        )

@@ -1,6 +1,7 @@
 """The number that a report goes by, and how sure it is."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -38,7 +39,7 @@ class Measure:
         return len(truth) / np.bincount(truth)[truth] if self.balanced else np.ones(len(truth))
 
     def interval(
-        self, truth: Labels, predicted: Labels, families: Indices, units: Indices
+        self, truth: Labels, predicted: Labels, families: Indices, units: list[Indices]
     ) -> tuple[float, float, bool]:
         """The ends of a 95% interval, and whether the errors are skewed.
 
@@ -47,15 +48,15 @@ class Measure:
         error, weights = self(truth, predicted), self.weights(truth)
         weights /= weights.sum()
         if error == 0:  # no spread to go by, so count the families, as Kish does
-            count = 1 / np.sum(np.bincount(families, weights) ** 2) / SHARED_TRAINING
-            return 0.0, 0.0 if self.regress else wilson(0, float(count)).high, False
+            count = float(1 / np.sum(np.bincount(families, weights) ** 2) / SHARED_TRAINING)
+            return 0.0, 0.0 if self.regress else wilson(0, count).high, False
         sizes = self.sizes(truth, predicted) / error
         shares = weights * ((sizes**2 if self.regress else sizes) - 1)
-        by_unit = np.bincount(np.unique(units, return_inverse=True)[1], shares)
-        spread = max(_standard_error(shares) * SHARED_TRAINING**0.5, _standard_error(by_unit))
+        totals = [np.bincount(np.unique(each, return_inverse=True)[1], shares) for each in units]
+        spread = max(map(_standard_error, [shares, *totals])) * SHARED_TRAINING**0.5
         if not self.regress:
-            count = (1 - error) / error / spread**2 if error < 1 else len(by_unit)
-            return *wilson(error, float(count)), False
+            count = (1 - error) / error / spread**2 if error < 1 else float(len(totals[0]))
+            return *wilson(error, count), False
         skew = max(float(np.sum(shares**3) / (np.sum(shares**2) ** 1.5 or 1)), 0)
         up = Z + skew * (2 * Z**2 + 1) / 6 * K
         low, high = error * np.exp(np.array([-Z, up]) * spread / 2)
@@ -65,7 +66,7 @@ class Measure:
 K = 1
 
 
-def _standard_error(shares: Floats) -> float:
+def _standard_error(shares: Any) -> float:
     """Of a sum of deviations. With few of them it is widened, as Student's t is beyond Z."""
     freedom = len(shares) - 1
     t = Z + 2.37 / freedom + 2.8 / freedom**2 + 4 / freedom**3

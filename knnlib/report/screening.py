@@ -62,24 +62,25 @@ def _is_target(column: Any, labels: Any, regress: bool) -> bool:
 
 def gives_away(column: Any, scores: Any) -> bool:
     """Whether rows that are next to each other in this column nearly always have like labels."""
-    kind = column_kind(column)
-    keys = column.factorize(sort=kind != "category")[0]
-    return kind != "date" and unlikeness(scores, keys) < GIVEAWAY
+    return (
+        unlikeness(scores, column.factorize(sort=column_kind(column) != "category")[0]) < GIVEAWAY
+    )
 
 
-def unlikeness(scores: Any, keys: Any, *, lag: int = 1, same_key: bool = False) -> float:
+def unlikeness(scores: Any, keys: Any, lag: int = 1, same_key: bool | None = None) -> float:
     """How much labels differ `lag` rows apart in the order of `keys`, where 1 is as if at random.
 
-    `scores` are the codes of classes, or the ranks (as floats) of numbers.
+    `scores` are the codes of classes, or the ranks (as floats) of numbers. `same_key` counts only
+    the pairs whose keys are equal, or only those whose keys are not.
     """
     at_random = np.random.default_rng(0).permutation(len(scores))
     order = at_random[np.argsort(keys[at_random], kind="stable")]
-    counted = keys[order[lag:]] == keys[order[:-lag]] if same_key else slice(None)
-    gaps = abs(scores[order[lag:]] - scores[order[:-lag]])[counted]
+    gaps = abs(scores[order[lag:]] - scores[order[:-lag]])
+    if same_key is not None:
+        gaps = gaps[(keys[order[lag:]] == keys[order[:-lag]]) == same_key]
     if scores.dtype.kind == "f":
-        return float(gaps.mean() / (len(scores) / 3))  # the mean gap between two ranks
-    shares = np.bincount(scores) / len(scores)
-    return float((gaps > 0).mean() / (1 - np.sum(shares**2)))
+        return float(gaps.mean() / (len(scores) / 3))  # a third is the mean gap between two ranks
+    return float((gaps > 0).mean() / (1 - np.sum((np.bincount(scores) / len(scores)) ** 2)))
 
 
 def holds_whole_numbers(column: Any) -> bool:

@@ -8,6 +8,7 @@ from knnlib.inputs.columns import column_kind
 from knnlib.metrics import CORNER
 from knnlib.report.examiner import Outcome
 from knnlib.report.intake import Intake
+from knnlib.report.screening import gives_away
 
 if TYPE_CHECKING:
     from knnlib.report.result import Report
@@ -22,8 +23,8 @@ TESTS = {
     "shuffled": ("On held-out rows", ""),
     "copies": (
         "On held-out rows",
-        "{copies:,} rows repeat an earlier row's features, or nearly so, and were held out "
-        "together with it. A plain shuffle (shuffle=True), which parts them, gives {shuffled}.",
+        "Many rows repeat another, or nearly so, and each was held out with its copies. A plain "
+        "shuffle (shuffle=True) tests a row against its own copy, and gives {shuffled}.",
     ),
     "groups": (
         "For a new {column}",
@@ -58,7 +59,7 @@ def parts(report: "Report", data: Intake, outcome: Outcome) -> Iterator[Piece]:
     elif report.error < report.baseline:
         verdict = "The model does not clearly beat the baseline."
     measure, (low, high) = report.choice.loss_name, report.interval
-    words = {"column": report.test_column, "measure": measure, "copies": outcome.copies}
+    words = {"column": report.test_column, "measure": measure}
     whom, why = (
         text.format(**words, shuffled=show(report.shuffled_error)) for text in TESTS[report.test]
     )
@@ -68,9 +69,10 @@ def parts(report: "Report", data: Intake, outcome: Outcome) -> Iterator[Piece]:
     )
     if outcome.is_skewed:
         answer += " A few large errors dominate, so this is less sure than the interval suggests."
-    if data.giveaways:
+    giveaways = [name for name, column in data.features.items() if gives_away(column, data.scores)]
+    if giveaways and report.beats_baseline:
         answer += (
-            f" Beware: {listed(map(repr, data.giveaways))} alone predicts almost perfectly. If a new "
+            f" Beware: {listed(map(repr, giveaways))} alone predicts almost perfectly. If a new "
             "row will not have it, leave it out with ignore=."
         )
     yield Heading(f"Predicting {as_text(data.target)}")
