@@ -1,28 +1,34 @@
 """A reader's file as a DataFrame: lines of cells, then a header, then typed columns."""
 
-import logging
-from collections.abc import Iterable
-from os import PathLike
-from pathlib import Path
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict, replace
 from typing import Any
 
 from knnlib.inputs.options import check_option
-from knnlib.tables.cells import Spelling, typed_columns
-from knnlib.tables.layout import arrange, refuse_totals
-from knnlib.tables.lines import read_lines
+from knnlib.tables.cells import looks_numeric
+from knnlib.tables.footer import find_footer
+from knnlib.tables.layout import find_start
+from knnlib.tables.lines import File, Source
+from knnlib.tables.names import find_column
+from knnlib.tables.new_rows import read_new_rows
+from knnlib.tables.rows import Rows
+from knnlib.tables.rules import Rules
+from knnlib.tables.table import read_columns, with_notes
 
-__all__ = ["read_table"]
+__all__ = ["read_new_rows", "read_table"]
+
+Words = str | int | Iterable[str | int]
 
 
 def read_table(
-    path: str | PathLike[str],
+    path: Source,
     *,
     header: bool | int | None = None,
     skip: int | Iterable[int] | None = None,
     separator: str | None = None,
     decimal: str | None = None,
     day_first: bool | None = None,
-    missing: str | Iterable[str] = (),
+    missing: Words | Mapping[str, Words] = (),
     text: str | Iterable[str] = (),
     encoding: str | None = None,
     sheet: str | None = None,
@@ -32,39 +38,73 @@ def read_table(
     Where the file is ambiguous, a ValueError names the place and the keyword that settles it.
     Whatever was decided for you is logged, and kept in the table's `attrs["notes"]`.
 
+    - `path`: a path, or an open file.
     - `header`: the line of the column names (counting from 1), True for the first, or False.
     - `skip`: the numbers of lines to leave out, such as a row of totals.
     - `separator`: the character between cells. " " stands for any run of spaces and tabs.
     - `decimal`: "." or ",".
     - `day_first`: whether 01/02/2024 is the first of February.
-    - `missing`: more spellings of a missing cell, such as "unknown" or "-999".
+    - `missing`: more spellings of a missing cell, such as "unknown" or "-999". A dict such as
+      `{"glucose": ["0"]}` gives them for single columns.
     - `text`: columns to keep as categories, just as they are written.
-    - `encoding`: for text that is not UTF-8, UTF-16 or Windows-1252.
-    - `sheet`: the name of a workbook's sheet. By default, the largest.
+    - `encoding`: the name of the text's encoding, if the letters come out wrong.
+    - `sheet`: the name of a workbook's sheet. By default, the largest that is not hidden.
 
     >>> from knnlib import datasets
     >>> read_table(datasets.path("penguins-raw.csv")).shape
     (344, 17)
     """
-    import pandas as pd
-
     check_option("decimal", decimal, (None, ".", ","))
+    if separator is not None and len(separator) != 1:
+        raise ValueError(f"separator must be one character, but it is {separator!r}.")
+    rules = Rules(True, encoding, separator, sheet, marks=_several(decimal or ()))
+    rules.day_first = [] if day_first is None else [bool(day_first)]
+    by_column = missing if isinstance(missing, Mapping) else {}
+    rules.missing = [] if by_column else _several(missing)
     notes: list[str] = []
-    lines, separator = read_lines(Path(path).expanduser(), separator, encoding, sheet, notes)
-    for number in map(int, _several(skip or ())):
-        lines.pop(number, None)
-    spelling = Spelling(_several(missing), decimal, day_first, separator)
-    columns, numbers = arrange(lines, header, spelling, notes)
-    if skip is None:
-        refuse_totals(columns, numbers)
-    if unknown := [name for name in _several(text) if name not in columns]:
-        raise ValueError(f"text names {unknown}, but the columns are {list(columns)}.")
-    table = pd.DataFrame(typed_columns(columns, numbers, spelling, _several(text), notes))
-    for note in notes:
-        logging.getLogger("knnlib").warning(note)
-    table.attrs["notes"] = notes
-    return table
+    file = File(path, rules, notes, skip=map(int, _several(skip or ())))
+    start, header = _start(file, header, rules, notes)
+    rows = Rows(file, start, header, notes)
+    rules.text = [find_column(rows.names, name) for name in _several(text)]
+    rules.missing_in = {find_column(rows.names, n): _several(by_column[n]) for n in by_column}
+    kinds = {name: "category" if name in rules.text else None for name in rows.names}
+    table = read_columns(rows, kinds, rules, notes)
+    for at in rows.unnamed:
+        if not any(rows.top[:, at]) and table[rows.names[at]].isna().all():
+            del table[rows.names[at]]
+    rules.unnamed_columns = 0 if header else len(rows.names)
+    if footer := find_footer(table):
+        lines = [rows.line(row) for row in footer]
+        problem = f"Line {lines[0]} {footer[min(footer)]}. Leave it out with skip={lines}"
+        if skip is None:
+            raise ValueError(f"{problem}, or keep it with skip=[].")
+        if file.skip:
+            notes.append(f"{problem} as well, unless it is an example.")
+    if any(map(looks_numeric, rules.missing)) and table.isna().any().sum() > 1:
+        notes.append("missing= applies to every column. For just one, pass missing={name: [...]}.")
+    table.attrs["rules"] = asdict(replace(rules, binding=False))
+    return with_notes(table, notes)
 
 
-def _several(names: str | int | Iterable[str | int]) -> list[str]:
-    return [str(name) for name in ([names] if isinstance(names, str | int) else names)]
+def _start(
+    file: File, header: bool | int | None, rules: Rules, notes: list[str]
+) -> tuple[int, bool]:
+    first = min(file.top)
+    if header is not None:
+        start = first if isinstance(header, bool) else header
+        if start not in (number for number, _ in file.lines(start)):
+            raise ValueError(f"header must be a line with names on it, but it is {header!r}.")
+        return start, bool(header)
+    start, header = find_start(file.top, rules.missing)
+    if start > first:
+        span = f"line {first}" if start == first + 1 else f"lines {first} to {start - 1}"
+        notes.append(f"Left out {span} as a title. If that is wrong, pass header=.")
+    if not header:
+        notes.append(f"Line {start} looks like data. If it names the columns, pass header=True.")
+    return start, header
+
+
+def _several(words: Words) -> list[str]:
+    if isinstance(words, str) or not isinstance(words, Iterable):
+        return [str(words)]
+    return [str(word) for word in words]

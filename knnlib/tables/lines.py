@@ -3,141 +3,137 @@
 import csv
 import io
 import re
-import zipfile
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import closing
 from itertools import islice
+from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
-from knnlib.tables.cells import Cell, looks_numeric
+from knnlib.tables.cells import Cell, Lines, looks_numeric
+from knnlib.tables.names import folded
+from knnlib.tables.rules import Rules
+from knnlib.tables.workbook import check_size, read_sheet
 
-Lines = dict[int, list[Cell]]  # by line number, counting from 1, and without the empty ones
+Source = str | PathLike[str] | IO[Any]
 
 MAX_BYTES = 100_000_000
-MAX_SHEET_BYTES, MAX_SHEET_CELLS = 5 * MAX_BYTES, 20_000_000  # a workbook is compressed
+TOP_LINES = 100  # enough to show a file's layout
+UNICODE = ["ascii", "utf-8", "utf-8-sig", "utf-16"]
+LEGACY = ["cp1252", "gb18030", "cp932", "cp949", "big5"]  # any more, and Western text is mistaken
+UNREADABLE = (".xls", ".ods", ".numbers", ".json", ".zip", ".gz", ".parquet")
+NOT_TEXT = (
+    "The file is not text in a known encoding, nor an unlocked xlsx workbook. Name its encoding, "
+    "as in encoding='latin-1', or save it as CSV UTF-8."
+)
 UNSPLIT = re.compile(r"[;|\t]|^[-\d.e]+( +[-\d.e]+)+$")
+# Spaces are the last resort, but better than a separator that leaves cells stuck together.
+TRUST_IN_SPACES, TRUST_IF_UNSPLIT = 0.6, 0.5
 
 
-def read_lines(
-    path: Path, separator: str | None, encoding: str | None, sheet: str | None, notes: list[str]
-) -> tuple[Lines, str | None]:
-    """The lines of a file, and the separator that divided them if the file is text."""
-    _check_size(path, path.stat().st_size, MAX_BYTES)
-    if path.suffix.lower() in (".xlsx", ".xlsm"):
-        return _sheet(path, sheet, notes), None
-    if path.suffix.lower() in (".xls", ".ods", ".numbers", ".json", ".zip", ".gz", ".parquet"):
+class File:
+    """A sheet, or text in UTF-8. Any `names` that its header should have help to split it."""
+
+    def __init__(
+        self, source: Source, rules: Rules, notes: list[str], skip: Any = (), names: Any = ()
+    ) -> None:
+        self.skip, self.data, self.separator = set(skip), b"", ""
+        self.sheet: Lines = {}
+        raw = _contents(source)
+        if isinstance(raw, bytes) and raw.startswith(b"PK\3\4"):  # as every zip archive does
+            self.sheet, rules.separator = read_sheet(raw, rules, notes), None
+        elif raw:
+            text = raw if isinstance(raw, str) else _decoded(raw, rules, notes)
+            data = text.removeprefix("\ufeff").encode()
+            if b"\r" in data:
+                data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+            if b"\0" in data:
+                raise ValueError(NOT_TEXT)
+            self.separator = rules.separator = _separator(data, rules, set(names))
+            self.data = _tidied(data, self.separator)
+        self.top = dict(islice(self.lines(), TOP_LINES))
+        if not self.top:
+            raise ValueError("The file is empty.")
+
+    def lines(self, start: int = 1) -> Iterator[tuple[int, list[Cell]]]:
+        lines = _split(self.data, self.separator, True) if self.data else self.sheet.items()
+        return ((n, row) for n, row in lines if n >= start and n not in self.skip)
+
+
+def _contents(source: Source) -> bytes | str:
+    if not isinstance(source, str | PathLike):
+        raw = source.read(MAX_BYTES + 1)
+        check_size(len(raw), MAX_BYTES, "bytes")
+        return raw
+    if re.match(r"\w\w+://", str(source)):
+        raise ValueError(f"{source} is a web address. Download the file, and give its path.")
+    path = Path(source).expanduser()
+    check_size(path.stat().st_size, MAX_BYTES, "bytes")
+    if path.suffix.lower() in UNREADABLE:
         raise ValueError(f"{path.name} is of a kind that cannot be read. Save it as CSV or xlsx.")
-    if separator is not None and len(separator) != 1:
-        raise ValueError(f"separator must be one character, but it is {separator!r}.")
-    text = _decoded(path, encoding, notes)
-    separator = separator or _likeliest_separator(text[:200_000])
-    return dict(_split(text, separator, strict=True)), separator
+    return path.read_bytes()
 
 
-def _check_size(path: Path, size: int, limit: int, unit: str = "bytes") -> None:
-    if size > limit:
-        raise ValueError(
-            f"{path.name} holds more than the limit of {limit:,} {unit}. Read it with pandas, "
-            "and pass the DataFrame on."
-        )
+def _decoded(raw: bytes, rules: Rules, notes: list[str]) -> str:
+    import chardet
+
+    encoding = rules.encoding
+    if not (rules.binding and encoding):
+        likely = UNICODE + ([encoding] if encoding else LEGACY)
+        options: dict[str, Any] = {"compat_names": False, "no_match_encoding": "utf-8"}
+        found = chardet.detect(raw, max_bytes=len(raw), include_encodings=likely, **options)
+        encoding = found["encoding"]
+        if encoding and not encoding.startswith(tuple(UNICODE)):
+            rules.encoding = encoding
+            notes.append(f"Read as {encoding}. If letters look wrong, pass encoding=.")
+    try:
+        return raw.decode(encoding or "utf-8")
+    except UnicodeError as error:
+        raise ValueError(NOT_TEXT) from error
 
 
-def _decoded(path: Path, encoding: str | None, notes: list[str]) -> str:
-    from charset_normalizer import from_bytes
-
-    if encoding is not None:
-        return path.read_text(encoding).removeprefix("\ufeff")
-    # Valid Unicode is Unicode, however odd the text. Only cp1252 has to look sensible.
-    matches = from_bytes(path.read_bytes(), cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=9)
-    match = min(matches, key=lambda match: match.encoding == "cp1252", default=None)
-    if (
-        match is None
-        or (match.encoding == "cp1252" and match.chaos > 0.2)
-        or "\0" in str(match)[:9]
-    ):
-        raise ValueError(
-            f"{path.name} is not text in UTF-8, UTF-16 or Windows-1252. Name its encoding, as in "
-            "encoding='cp1251', or save it as CSV UTF-8."
-        )
-    if not match.encoding.startswith("utf"):
-        notes.append(f"Read as {match.encoding}. If letters look wrong, pass encoding=.")
-    return str(match)
-
-
-def _split(text: str, separator: str, *, strict: bool) -> Iterator[tuple[int, list[Cell]]]:
-    source: Any = io.StringIO(text, newline=None)
+def _tidied(data: bytes, separator: str) -> bytes:
+    """Without the spaces that are no part of any cell, but that would upset a parser."""
     if separator == " ":
-        source = (line.replace("\t", " ").strip() + "\n" for line in source)
-    else:  # csv objects to spaces after a closing quote, which do no harm
-        source = (
-            re.sub(f'" +(?=[{re.escape(separator)}\n]|$)', '"', line) if '" ' in line else line
-            for line in source
-        )
-    reader, start = csv.reader(source, delimiter=separator, skipinitialspace=True, strict=strict), 1
+        return b"\n".join(b" ".join(line.split()) for line in io.BytesIO(data))
+    after_quote = f'" +(?={re.escape(separator)}|\n|$)'
+    return re.sub(after_quote.encode(), b'"', data) if b'"' in data else data
+
+
+def _split(data: bytes, separator: str, strict: bool) -> Iterator[tuple[int, list[Any]]]:
+    text = map(bytes.decode, io.BytesIO(data))
+    reader = csv.reader(text, delimiter=separator, skipinitialspace=True, strict=strict)
+    start, usual_limit = 1, csv.field_size_limit(MAX_BYTES)
     try:
         for row in reader:
-            if any(cells := [*map(str.strip, row)]):
-                yield start, cells  # type: ignore[misc]
+            cells = [cell.strip() for cell in row]
+            if any(cells):
+                yield start, cells
             start = reader.line_num + 1
     except csv.Error as error:
-        if strict:
-            raise ValueError(f'Line {start} has a " that is not closed, or is astray.') from error
+        raise ValueError(f'Line {start} has a " that is not closed, or is astray.') from error
+    finally:
+        csv.field_size_limit(usual_limit)
 
 
-def _likeliest_separator(text: str) -> str:
-    """The separator that gives most lines the same number of cells, and more than one."""
+def _separator(data: bytes, rules: Rules, names: set[str]) -> str:
+    """The one that reveals the names, or else gives most lines the same number of cells."""
+    if rules.binding and rules.separator:
+        return rules.separator
+    top = b"".join(islice(io.BytesIO(data), TOP_LINES))
 
     def fitness(separator: str) -> float:
-        rows = [row for _, row in islice(_split(text, separator, strict=False), 200)]
+        rows = [row for _, row in _split(_tidied(top, separator), separator, False)]
+        found = [len(names & set(map(folded, row))) for row in rows if names]
+        if any(found):
+            return 1 + max(found)
         widths = Counter(len(row) for row in rows if len(row) > 1)
-        words = [str(cell) for row in rows[-20:] for cell in row if not looks_numeric(cell)]
-        unsplit = sum(bool(UNSPLIT.search(word)) for word in words) >= len(rows[-20:]) / 2
-        # Spaces are the last resort, but better than a separator that leaves cells stuck together.
-        trust = 0.6 if separator == " " else 0.5 if unsplit else 1
-        return trust * max(widths.values()) / len(rows) if widths else 0
+        if not widths:
+            return 0
+        agreement = max(widths.values()) / len(rows)
+        if separator == " ":
+            return TRUST_IN_SPACES * agreement
+        stuck = [c for row in rows for c in row if UNSPLIT.search(c) and not looks_numeric(c)]
+        return TRUST_IF_UNSPLIT * agreement if 2 * len(stuck) >= len(rows) else agreement
 
-    return max("\t;,| ", key=fitness)
-
-
-def _sheet(path: Path, sheet: str | None, notes: list[str]) -> Lines:
-    import openpyxl
-
-    try:
-        with zipfile.ZipFile(path) as archive:
-            _check_size(path, sum(part.file_size for part in archive.infolist()), MAX_SHEET_BYTES)
-        workbook = openpyxl.load_workbook(path, read_only=True, data_only=True)
-    except (zipfile.BadZipFile, KeyError) as error:
-        raise ValueError(
-            f"{path.name} is not an xlsx workbook, or is damaged or locked."
-        ) from error
-    with closing(workbook):
-        if sheet not in (None, *workbook.sheetnames):
-            raise ValueError(f"There is no sheet {sheet!r}. The sheets are {workbook.sheetnames}.")
-        pages = workbook.worksheets if sheet is None else [workbook[sheet]]
-        tables = {page.title: lines for page in pages if (lines := _sheet_lines(path, page))}
-    title = max(tables, key=lambda title: sum(map(len, tables[title].values())), default="")
-    if len(tables) > 1:
-        notes.append(f"Read {title!r}, the largest of the sheets {list(tables)}: see sheet=.")
-    return tables.get(title, {})
-
-
-def _sheet_lines(path: Path, page: Any) -> Lines:
-    page.reset_dimensions()  # some programs record them wrongly
-    lines, width = {}, 0
-    for number, row in enumerate(page.iter_rows(values_only=True), 1):
-        cells = [*map(_sheet_cell, row)]
-        while cells and cells[-1] == "":
-            cells.pop()
-        if cells:
-            lines[number], width = cells, max(width, len(cells))
-            _check_size(path, len(lines) * width, MAX_SHEET_CELLS, "cells")
-    return {number: cells + [""] * (width - len(cells)) for number, cells in lines.items()}
-
-
-def _sheet_cell(value: Any) -> Cell:
-    """Numbers stay numbers, so that no rule about decimal marks can touch them."""
-    if type(value) in (int, float):
-        return value
-    return "" if value is None else str(value).strip()
+    return max((rules.separator or "") + "\t;,| ", key=fitness)

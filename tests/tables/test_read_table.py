@@ -68,16 +68,6 @@ VARIANTS = {
 }
 
 
-@pytest.fixture
-def read(tmp_path):
-    def read(content, **options):
-        path = tmp_path / "table.csv"
-        path.write_bytes(content if isinstance(content, bytes) else content.encode())
-        return read_table(path, **options)
-
-    return read
-
-
 @pytest.mark.parametrize("name", VARIANTS)
 def test_gives_the_clean_table(read, name):
     pd.testing.assert_frame_equal(read(VARIANTS[name]), EXPECTED)
@@ -153,7 +143,6 @@ SPOILT = "x,y\n1,a\n\nabout 2,b\n3,c\n"
         ('w,o\n1.250,"1,2"\n', "column 'w'.*decimal=", {"text": "o"}, [1.25]),
         ("x,y\n-999.0,a\n?x,b\n1,c\n", "'.x'", {"missing": ["-999", "?x"]}, [-1, -1, 1]),
         ("0,1,y\n" + "5,7,a\n" * 5, "Line 1 counts 0, 1", {"header": True}, [5] * 5),
-        ("город,x\nМосква,1\n".encode("cp1251"), "encoding=", {"encoding": "cp1251"}, ["Москва"]),
         ("x,y\n1,2\n".encode("utf-16-le"), "encoding=", {"encoding": "utf-16-le"}, [1]),
     ],
 )

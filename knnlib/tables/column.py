@@ -1,0 +1,87 @@
+"""The cells of one column, and where in the file each is. A million have only a few shapes."""
+
+import re
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from knnlib.tables import dates
+from knnlib.tables.cells import NUMBER, are_blank, as_written
+from knnlib.tables.rules import Rules
+
+TO_SHAPE = bytes.maketrans(b"23456789", b"11111111")  # 31.5 and 47.2 both have the shape 11.1
+
+
+class Column:
+    """`words` are the distinct cells that are not blank, and `which` gives each one's shape."""
+
+    def __init__(self, name: str, cells: Any, line: Callable[[int], int], rules: Rules) -> None:
+        import pandas as pd
+
+        self.name, self.line, self.rules = name, line, rules
+        self.missing = rules.missing + rules.missing_in.get(name, [])
+        self.codes, distinct = pd.factorize(cells)
+        self.written = np.array(list(map(str, distinct)), object)
+        stored = self.written != distinct  # a workbook's own numbers, which have no decimal mark
+        which, raw_shapes = _shapes(np.where(stored, "-1", self.written))
+        shapes = np.array([as_written(shape) for shape in raw_shapes], object)
+        untidy = (shapes != raw_shapes)[which]
+        self.written[untidy] = [as_written(word) for word in self.written[untidy]]
+        self.known = ~are_blank(shapes, [])[which]
+        if self.missing:  # these words may have digits
+            self.known = ~are_blank(self.written, self.missing)
+        self.words, self.stored = self.written[self.known], stored[self.known]
+        self.counts = np.bincount(self.codes)[self.known]
+        self.which, in_use = pd.factorize(which[self.known])
+        self.shapes = shapes[in_use].tolist()
+        self.order_is_known = bool(rules.day_first)  # before this file's columns have had a say
+        self.allowed_marks = rules.marks if rules.binding and rules.marks else list(NUMBER)
+        self.marks = [mark for mark in self.allowed_marks if self.fits(NUMBER[mark])]
+
+    def fits(self, pattern: re.Pattern[str]) -> bool:
+        return all(map(pattern.fullmatch, self.shapes))
+
+    def misfits(self, pattern: re.Pattern[str] | str) -> Any:
+        match = re.compile(pattern).fullmatch
+        return np.array([not match(shape) for shape in self.shapes], bool)[self.which]
+
+    def parts(self, patterns: list[str]) -> dates.Parts:
+        return dates.parts_of(self.words, self.shapes, self.which, patterns)
+
+    @cached_property
+    def readings(self) -> dict[bool, Any]:
+        """The dates, for each order of day and month that leaves fewest of them impossible."""
+        if not self.shapes or not self.fits(dates.DATE):
+            return {}
+        parts = self.parts(dates.MOMENTS)
+        given = self.rules.binding and self.rules.day_first
+        readings = {order: dates.as_dates(parts, order) for order in given or [True, False]}
+        faults = {order: np.isnat(times).sum() for order, times in readings.items()}
+        return {order: readings[order] for order in faults if faults[order] == min(faults.values())}
+
+    def spread(self, values: Any, dtype: str | None = None, real: Any = False) -> Any:
+        """A value for each row, from one for each word and for each blank that is `real`."""
+        import pandas as pd
+
+        filled = self.known | real
+        places = np.where(filled, np.cumsum(filled) - 1, -1)
+        distinct = pd.Series(values, dtype=dtype).array
+        return pd.Series(distinct.take(places[self.codes], allow_fill=True), copy=False)
+
+    def refuse(self, odd: Any, problem: str) -> None:
+        """Refuse the first of the words that are `odd`. The problem may hold {word} and {line}."""
+        if odd.any():
+            code = np.flatnonzero(self.known)[odd.argmax()]
+            word, line = self.written[code], self.line(int(np.argmax(self.codes == code)))
+            problem = problem.format(word=word, line=line, name=self.name)
+            raise ValueError(f"Line {line}, column {self.name!r}: {word!r} {problem}")
+
+
+def _shapes(words: Any) -> tuple[Any, Any]:
+    """Which shape each word has, and the distinct shapes."""
+    import pandas as pd
+
+    text = "\0".join(words.tolist()).encode().translate(TO_SHAPE).decode()
+    return pd.factorize(np.array(text.split("\0"), object))

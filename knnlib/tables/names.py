@@ -1,0 +1,29 @@
+"""Finding a column by a name that someone typed."""
+
+import difflib
+import unicodedata
+from typing import Any
+
+from knnlib.inputs.columns import category_name
+
+NAMES_SHOWN = 40  # more would bury the message
+
+
+def folded(text: Any) -> str:
+    """Text without the differences that nobody means: letter case, spaces, forms of a letter."""
+    return "".join(unicodedata.normalize("NFKC", category_name(text)).casefold().split())
+
+
+def find_column(names: list[Any], name: Any) -> Any:
+    """The table's own spelling of a column's name."""
+    if name in names:
+        return name
+    alike = [other for other in names if folded(other) == folded(name)]
+    if len(alike) == 1:
+        return alike[0]
+    spelling = {folded(other): other for other in names}
+    guesses = difflib.get_close_matches(folded(name), spelling, 1)
+    guesses += [other for other in spelling if folded(name) in other]
+    hint = f"Did you mean {spelling[guesses[0]]!r}? " if guesses else ""
+    shown = names[:NAMES_SHOWN]
+    raise ValueError(f"The table has no column {name!r}. {hint}Its columns are {shown}.")
