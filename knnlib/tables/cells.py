@@ -8,14 +8,14 @@ import numpy as np
 
 from knnlib.tables.dates import DATE
 
-Cell = str | float  # only a workbook has cells that are numbers already
-Lines = dict[int, list[Cell]]  # by line number, counting from 1, and without the empty ones
+Lines = dict[int, list[str]]  # by line number, counting from 1, and without the empty ones
 
 MISSING = {"", "na", "n/a", "n.a.", "#n/a", "<na>", "nan", "nat", "null", "missing", "\\n", "?"}
 MISSING |= {"-", "--", "–", "—", ".", "none"}
 UNITS = "$€£¥%"
 EXACT_DIGITS = 15  # a float holds no more
 CODE = re.compile(rf"0\d+|\d{{{EXACT_DIGITS}}}\d+")  # a postcode, or the number of a card
+STORED = "\x1f"  # a kind of space, put before a fraction that a workbook holds as a number
 UNCALCULATED = "=?"  # stands for a workbook's formula that has no stored value
 # A few spellings of "unknown" may fill half a column. Of many different slips, there are fewer.
 FEW_SPELLINGS, SHARE_OF_FEW, SHARE_OF_MANY = 3, 0.5, 0.1

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from knnlib.tables import dates
-from knnlib.tables.cells import NUMBER, are_blank, as_written
+from knnlib.tables.cells import NUMBER, STORED, are_blank, as_written
 from knnlib.tables.rules import Rules
 
 TO_SHAPE = bytes.maketrans(b"23456789", b"11111111")  # 31.5 and 47.2 both have the shape 11.1
@@ -22,17 +22,19 @@ class Column:
 
         self.name, self.line, self.rules = name, line, rules
         self.missing = rules.missing + rules.missing_in.get(name, [])
-        self.codes, distinct = pd.factorize(cells)
-        self.written = np.array(list(map(str, distinct)), object)
-        stored = self.written != distinct  # a workbook's own numbers, which have no decimal mark
-        which, raw_shapes = _shapes(np.where(stored, "-1", self.written))
+        self.codes, self.written = pd.factorize(cells)
+        text = "\0".join(self.written.tolist()).encode().translate(TO_SHAPE)
+        which, distinct = pd.factorize(np.array(text.split(b"\0"), object))
+        raw_shapes = np.array([shape.decode() for shape in distinct], object)
+        stored = np.array([shape.startswith(STORED) for shape in raw_shapes])
         shapes = np.array([as_written(shape) for shape in raw_shapes], object)
+        shapes[stored] = "-1"  # which fits either decimal mark
         untidy = (shapes != raw_shapes)[which]
         self.written[untidy] = [as_written(word) for word in self.written[untidy]]
         self.known = ~are_blank(shapes, [])[which]
         if self.missing:  # these words may have digits
             self.known = ~are_blank(self.written, self.missing)
-        self.words, self.stored = self.written[self.known], stored[self.known]
+        self.words, self.stored = self.written[self.known], stored[which[self.known]]
         self.counts = np.bincount(self.codes)[self.known]
         self.which, in_use = pd.factorize(which[self.known])
         self.shapes = shapes[in_use].tolist()
@@ -57,6 +59,8 @@ class Column:
             return {}
         parts = self.parts(dates.MOMENTS)
         given = self.rules.binding and self.rules.day_first
+        if not parts["left"].any():  # the order makes no difference
+            return dict.fromkeys([True, False], dates.as_dates(parts, True))
         readings = {order: dates.as_dates(parts, order) for order in given or [True, False]}
         faults = {order: np.isnat(times).sum() for order, times in readings.items()}
         return {order: readings[order] for order in faults if faults[order] == min(faults.values())}
@@ -77,11 +81,3 @@ class Column:
             word, line = self.written[code], self.line(int(np.argmax(self.codes == code)))
             problem = problem.format(word=word, line=line, name=self.name)
             raise ValueError(f"Line {line}, column {self.name!r}: {word!r} {problem}")
-
-
-def _shapes(words: Any) -> tuple[Any, Any]:
-    """Which shape each word has, and the distinct shapes."""
-    import pandas as pd
-
-    text = "\0".join(words.tolist()).encode().translate(TO_SHAPE).decode()
-    return pd.factorize(np.array(text.split("\0"), object))

@@ -35,13 +35,13 @@ _DAYS = [
     rf"(?P<day>\d\d?)[- ]{_MONTH}[- ,]+{_YEAR}",
     rf"{_MONTH} (?P<day>\d\d?),? (?P<year>\d{{4}})",
 ]
-_SECONDS = r"(:(?P<s>\d\d)([.,](?P<fraction>\d+))?)?"
+_SECONDS = r"(:(?P<s>\d\d)([.,](?P<fraction>\d{1,6})\d*)?)?"
 _CLOCK = rf"(?P<h>\d{{1,5}}):(?P<m>\d\d){_SECONDS}( ?(?P<half>[ap])\.?m\.?)?"
 _OFFSET = r" ?(utc|gmt)?(?P<sign>[-+])(?P<zone_h>\d\d?)(:?(?P<zone_m>\d\d))?"
 _ZONE = rf"({_OFFSET}| ?(?P<zone>{'|'.join(ZONES)}))?"
 _NO_RANGE = r"(?! \d+:\d\d ?-\d+(:\d\d)?$)"  # 09:00-10:00 is more often an hour than a time zone
 MOMENTS = [rf"{day}({_NO_RANGE}[ T]{_CLOCK}{_ZONE})?" for day in _DAYS]
-SPAN = rf"((?P<sign>-)?(?P<day>\d+) days?,? \+?)?{_CLOCK}"
+SPAN = rf"((?P<sign>-)?(?P<day>\d{{1,6}}) days?,? \+?)?{_CLOCK}"
 
 _ANY_DAY = re.sub(r"\?P<\w+>", "", "|".join(_DAYS))
 DATE = re.compile(rf"({_ANY_DAY})([ T]\d\d?:\d\d.*)?", re.IGNORECASE)
@@ -56,12 +56,13 @@ def parts_of(words: Any, shapes: Any, which: Any, patterns: list[str]) -> Parts:
         matches = (re.fullmatch(pattern, layout, re.IGNORECASE | re.ASCII) for pattern in patterns)
         if match := next(filter(None, matches), None):
             rows = np.flatnonzero((layout_of == number)[which])
-            digits = words[rows].astype(bytes).view(np.uint8).reshape(len(rows), -1) - ord("0")
+            letters = np.frombuffer("".join(words[rows].tolist()).encode(), np.uint8)
+            digits = letters.reshape(len(rows), -1) - ord("0")
             parts["matched"][rows] = True
             for name, text in match.groupdict("").items():
                 if text.isdigit():
                     places = MICROSECOND_PLACES if name == "fraction" else len(text)
-                    worth = 10.0 ** (places - 1 - np.arange(len(text)))
+                    worth = 10 ** np.arange(places)[::-1][: len(text)]
                     parts[name][rows] = digits[:, slice(*match.span(name))] @ worth
                 elif text:
                     parts[name][rows] = MEANINGS[text.lower()]

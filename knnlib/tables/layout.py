@@ -3,7 +3,7 @@
 from collections import Counter
 from itertools import dropwhile
 
-from knnlib.tables.cells import Cell, Lines, are_blank, as_written, looks_like_date, looks_numeric
+from knnlib.tables.cells import Lines, are_blank, as_written, looks_like_date, looks_numeric
 
 Filled = dict[int, str]  # the cells of a line that are not blank, by their position
 
@@ -53,16 +53,16 @@ def below_title(top: Lines) -> list[int]:
     return list(dropwhile(lambda number: _is_title(top[number], width), top)) or list(top)
 
 
-def _is_title(row: list[Cell], width: int) -> bool:
+def _is_title(row: list[str], width: int) -> bool:
     filled = [cell for cell in row if cell != ""]
     if len(filled) == 1 and width > 1:
         return width > 2 if row[0] == "" else not looks_numeric(row[0])
     too_short = len(row) < width - 1  # a header may lack one name, that of the row names
-    too_long = any(cell != "" for cell in row[width:])
+    too_long = any(row[width:])
     return (too_short or too_long) and not all(map(looks_numeric, filled))
 
 
-def _filled(row: list[Cell], missing: list[str]) -> Filled:
+def _filled(row: list[str], missing: list[str]) -> Filled:
     words = [as_written(cell) for cell in row]
     return {at: words[at] for at, blank in enumerate(are_blank(words, missing)) if not blank}
 

@@ -1,5 +1,6 @@
 """From a file to its lines of cells."""
 
+import codecs
 import csv
 import io
 import re
@@ -10,7 +11,7 @@ from os import PathLike
 from pathlib import Path
 from typing import IO, Any
 
-from knnlib.tables.cells import Cell, Lines, looks_numeric
+from knnlib.tables.cells import Lines, looks_numeric
 from knnlib.tables.names import folded
 from knnlib.tables.rules import Rules
 from knnlib.tables.workbook import check_size, read_sheet
@@ -43,8 +44,8 @@ class File:
         if isinstance(raw, bytes) and raw.startswith(b"PK\3\4"):  # as every zip archive does
             self.sheet, rules.separator = read_sheet(raw, rules, notes), None
         elif raw:
-            text = raw if isinstance(raw, str) else _decoded(raw, rules, notes)
-            data = text.removeprefix("\ufeff").encode()
+            data = raw.encode() if isinstance(raw, str) else _in_utf8(raw, rules, notes)
+            data = data.removeprefix(codecs.BOM_UTF8)
             if b"\r" in data:
                 data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
             if b"\0" in data:
@@ -55,7 +56,7 @@ class File:
         if not self.top:
             raise ValueError("The file is empty.")
 
-    def lines(self, start: int = 1) -> Iterator[tuple[int, list[Cell]]]:
+    def lines(self, start: int = 1) -> Iterator[tuple[int, list[str]]]:
         lines = _split(self.data, self.separator, True) if self.data else self.sheet.items()
         return ((n, row) for n, row in lines if n >= start and n not in self.skip)
 
@@ -74,7 +75,7 @@ def _contents(source: Source) -> bytes | str:
     return path.read_bytes()
 
 
-def _decoded(raw: bytes, rules: Rules, notes: list[str]) -> str:
+def _in_utf8(raw: bytes, rules: Rules, notes: list[str]) -> bytes:
     import chardet
 
     encoding = rules.encoding
@@ -87,7 +88,7 @@ def _decoded(raw: bytes, rules: Rules, notes: list[str]) -> str:
             rules.encoding = encoding
             notes.append(f"Read as {encoding}. If letters look wrong, pass encoding=.")
     try:
-        return raw.decode(encoding or "utf-8")
+        return raw.decode(encoding or "utf-8").encode()
     except UnicodeError as error:
         raise ValueError(NOT_TEXT) from error
 
@@ -100,7 +101,7 @@ def _tidied(data: bytes, separator: str) -> bytes:
     return re.sub(after_quote.encode(), b'"', data) if b'"' in data else data
 
 
-def _split(data: bytes, separator: str, strict: bool) -> Iterator[tuple[int, list[Any]]]:
+def _split(data: bytes, separator: str, strict: bool) -> Iterator[tuple[int, list[str]]]:
     text = map(bytes.decode, io.BytesIO(data))
     reader = csv.reader(text, delimiter=separator, skipinitialspace=True, strict=strict)
     start, usual_limit = 1, csv.field_size_limit(MAX_BYTES)

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from knnlib.tables.cells import EXACT_DIGITS, MISSING, Cell, are_blank, as_written, looks_numeric
+from knnlib.tables.cells import EXACT_DIGITS, MISSING, are_blank, as_written, looks_numeric
 from knnlib.tables.lines import TOP_LINES, File
 
 
@@ -36,7 +36,7 @@ class Rows:
         for at in self.unnamed:
             self.names[at] = f"{'unnamed' if header else 'column'} {at + 1}"
         self.top = np.array(list(islice(self._checked(), TOP_LINES)), object)
-        self.data = self._regular() if file.data else b""
+        self.data = self._regular()
         row_names = self.cells([0])[0] if has_row_names else []
         if len(set(row_names)) < len(row_names):
             raise self._ragged(self.line(0), len(self.names), len(self.names) - 1)
@@ -47,17 +47,12 @@ class Rows:
 
     def cells(self, positions: list[int]) -> dict[int, Any]:
         """These columns, as they are written."""
-        if not self.data:
-            grid = np.array(list(self._checked()), object)
-            return {at: grid[:, at] for at in positions}
         return self._parse(self.data, positions, dtype=object, na_filter=False)
 
     def numbers(self, positions: list[int], mark: str, missing: list[str]) -> dict[int, Any]:
         """Those of these columns that hold only blanks, and numbers with no doubt about them."""
         import pandas as pd
 
-        if not self.data or not positions:
-            return {}
         words = [word for word in [*MISSING, *missing] if not looks_numeric(word)]
         spellings = {case(word) for word in words for case in (str, str.upper, str.title)}
         options: dict[str, Any] = {
@@ -95,8 +90,8 @@ class Rows:
     def _regular(self) -> bytes:
         """The rows, each with all its cells, between new lines. Most files are so already."""
         body = self.file.data.split(b"\n", self.first - 1)[-1]
-        data = b"\n" + body.strip(b"\n") + b"\n"
-        if max(self.file.skip, default=0) < self.first and self._is_regular(data):
+        data = b"".join([b"\n", body.strip(b"\n"), b"\n"])
+        if body and max(self.file.skip, default=0) < self.first and self._is_regular(data):
             return data
         self.separator, text = "\t", io.StringIO()
         csv.writer(text, delimiter="\t", lineterminator="\n").writerows(self._checked())
@@ -108,16 +103,16 @@ class Rows:
             return False
         if b'"' in data:
             quoted = f'"(?<![^{separator}\n]")[^"]*+(?:""[^"]*+)*+"(?=[{separator}\n])'
-            data = re.sub(quoted, "", data.decode()).encode()
+            data = re.sub(quoted, "", data.decode("latin-1")).encode("latin-1")
         content = bytes(set(range(256)) - set(f'{self.separator}"\n'.encode()))
         skeleton = data.translate(None, content)[1:]
         row = f"{self.separator * (len(self.names) - 1)}\n".encode()
         return skeleton == row * (len(skeleton) // len(row))
 
-    def _checked(self) -> Iterator[list[Cell]]:
+    def _checked(self) -> Iterator[list[str]]:
         width = len(self.names)
         for number, row in self.file.lines(self.first):
-            if len(row) < self.needed or any(cell != "" for cell in row[width:]):
+            if len(row) < self.needed or any(row[width:]):
                 raise self._ragged(number, len(row), width)
             yield row[:width] + [""] * (width - len(row))
 

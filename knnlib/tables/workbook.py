@@ -6,7 +6,7 @@ import zipfile
 from contextlib import closing
 from typing import Any
 
-from knnlib.tables.cells import UNCALCULATED, Cell, Lines
+from knnlib.tables.cells import STORED, UNCALCULATED, Lines
 from knnlib.tables.rules import Rules
 
 MAX_UNPACKED_BYTES, MAX_CELLS = 500_000_000, 20_000_000  # a small workbook can unpack to far more
@@ -50,11 +50,11 @@ def _lines(page: Any) -> Lines:
     from openpyxl.utils import coordinate_to_tuple
 
     page.reset_dimensions()  # some programs record them wrongly
-    rows: dict[int, dict[int, Cell]] = {}
+    rows: dict[int, dict[int, str]] = {}
     width = 0
     for number, row in enumerate(page.iter_rows(values_only=True), 1):
         cells = {at: _cell(value) for at, value in enumerate(row, 1) if value is not None}
-        if any(cell != "" for cell in cells.values()):
+        if any(cells.values()):
             rows[number], width = cells, max(width, *cells)
             check_size(len(rows) * width, MAX_CELLS, "cells")
     xml = page._get_source().read().decode(errors="replace")
@@ -69,8 +69,8 @@ def _lines(page: Any) -> Lines:
     return {n: [rows[n].get(at, "") for at in range(1, width + 1)] for n in sorted(rows)}
 
 
-def _cell(value: Any) -> Cell:
-    """Fractions stay numbers, so that no rule about decimal marks can touch them."""
+def _cell(value: Any) -> str:
+    """Fractions are marked, so that no rule about decimal marks can touch them."""
     if isinstance(value, float):
-        return str(int(value)) if value.is_integer() else value
+        return str(int(value)) if value.is_integer() else f"{STORED}{value}"
     return str(value).strip()
