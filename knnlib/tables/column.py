@@ -11,18 +11,22 @@ from knnlib.tables import dates
 from knnlib.tables.cells import NUMBER, STORED, are_blank, as_written
 from knnlib.tables.rules import Rules
 
+SAMPLE, MOSTLY = 10_000, 0.99  # where the cells hardly repeat, it is slower to look for repeats
 TO_SHAPE = bytes.maketrans(b"23456789", b"11111111")  # 31.5 and 47.2 both have the shape 11.1
 
 
 class Column:
-    """`words` are the distinct cells that are not blank, and `which` gives each one's shape."""
+    """`words` are the cells without blanks or repeats, and `which` gives each one's shape."""
 
     def __init__(self, name: str, cells: Any, line: Callable[[int], int], rules: Rules) -> None:
         import pandas as pd
 
         self.name, self.line, self.rules = name, line, rules
         self.missing = rules.missing + rules.missing_in.get(name, [])
-        self.codes, self.written = pd.factorize(cells)
+        if len(cells) > SAMPLE and len(set(cells[:SAMPLE])) > MOSTLY * SAMPLE:
+            self.codes, self.written = np.arange(len(cells)), cells.copy()
+        else:
+            self.codes, self.written = pd.factorize(cells)
         text = "\0".join(self.written.tolist()).encode().translate(TO_SHAPE)
         which, distinct = pd.factorize(np.array(text.split(b"\0"), object))
         raw_shapes = np.array([shape.decode() for shape in distinct], object)

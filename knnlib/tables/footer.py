@@ -10,7 +10,7 @@ FEWEST_TERMS = 3  # 1, 2, 3 is no sum
 TERMS_SEEN = 100  # a sum is larger than its terms, and this many rule out most rows at once
 ROUNDING = 0.005  # how far a printed total may be from the sum of its printed terms
 TOTAL = re.compile(r"(grand |sub)?totals?\b.*|sum:?|average:?|mean:?", re.IGNORECASE)
-REMARK = re.compile(r".*[ :：].*")
+REMARK = re.compile(r".*[:：].*|(\S+ ){3}.*")  # a label and a colon, or a sentence
 
 
 def find_footer(table: Any) -> dict[int, str]:

@@ -40,6 +40,9 @@ def find_start(top: Lines, missing: list[str]) -> tuple[int, bool]:
         if words or not _recurs(lines, number):
             return number, True
     start = min(lines)
+    names_above = sum(map(bool, top.get(start - 1, [])))
+    if names_above in (len(top[start]), len(top[start]) + 1) and names_above > 1:
+        return start - 1, True  # no title, but a header whose rows lack a cell
     numbers = [cell for cell in lines[start].values() if cell in values]
     if len(lines) > FEW_LINES and _count_along(numbers):
         raise _unclear(start, f"counts {numbers[0]}, {numbers[1]}, ... along its columns")

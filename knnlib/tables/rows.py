@@ -13,6 +13,9 @@ import numpy as np
 from knnlib.tables.cells import EXACT_DIGITS, MISSING, are_blank, as_written, looks_numeric
 from knnlib.tables.lines import TOP_LINES, File
 
+NO_MARK = "\1"  # in no cell, so that pandas converts only whole numbers
+BLOCK = 250_000  # bytes, few enough to stay in the processor's cache
+
 
 class Rows:
     """The table that starts on line `start`, with or without a header there."""
@@ -55,11 +58,9 @@ class Rows:
 
         words = [word for word in [*MISSING, *missing] if not looks_numeric(word)]
         spellings = {case(word) for word in words for case in (str, str.upper, str.title)}
-        options: dict[str, Any] = {
-            "na_values": [*compress(spellings, are_blank(spellings, missing))]
-        }
-        options |= {"keep_default_na": False, "decimal": mark or "\1"}  # no cell has that mark
-        if tuple(map(int, pd.__version__.split(".")[:2])) < (3, 1):  # which is always exact
+        blanks = list(compress(spellings, are_blank(spellings, missing)))
+        options = {"na_values": blanks, "keep_default_na": False, "decimal": mark or NO_MARK}
+        if tuple(map(int, pd.__version__.split(".")[:2])) < (3, 1):  # later ones are exact
             options["float_precision"] = "round_trip"
         with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
             columns = self._parse(self._without_codes(), positions, **options)
@@ -78,14 +79,13 @@ class Rows:
 
     def _without_codes(self) -> bytes:
         """The data with x for each leading zero, so that pandas takes 007 for no number."""
-        codes = np.frombuffer(self.data, np.uint8)
-        starts = (codes <= ord('"')) | (codes == ord(self.separator))  # or a space, or a new line
-        zeros = starts[:-2] & (codes[1:-1] == ord("0")) & (codes[2:] - ord("0") < 10)
-        if not zeros.any():
-            return self.data
-        codes = codes.copy()
-        codes[1:-1][zeros] = ord("x")
-        return codes.tobytes()
+        data = bytearray(self.data)
+        for at in range(0, len(data), BLOCK):
+            block = np.frombuffer(data, np.uint8)[at : at + BLOCK + 2]
+            before, here, after = block[:-2], block[1:-1], block[2:]
+            starts_cell = (before <= ord('"')) | (before == ord(self.separator))  # or white space
+            here[starts_cell & (here == ord("0")) & (after - ord("0") < 10)] = ord("x")
+        return bytes(data)
 
     def _regular(self) -> bytes:
         """The rows, each with all its cells, between new lines. Most files are so already."""

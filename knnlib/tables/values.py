@@ -1,6 +1,7 @@
 """From a column's words to numbers, dates, durations, booleans or text."""
 
 import re
+from collections import Counter
 from typing import Any
 
 import numpy as np
@@ -64,8 +65,9 @@ def _kind(column: Column, notes: list[str]) -> str:
         return kind
     if counts[odd].sum() > counts[~odd].sum():
         return "text"
-    is_scale = len(counts) <= MOST_LEVELS and counts[odd].min() >= FEWEST_REPEATS
-    if not is_scale and is_spoilt(counts[odd].tolist(), counts.sum()):
+    repeats = Counter(np.repeat(column.words[odd], counts[odd])).values()
+    is_scale = len(counts) <= MOST_LEVELS and min(repeats) >= FEWEST_REPEATS
+    if not is_scale and is_spoilt(list(repeats), counts.sum()):
         column.refuse(odd, f"is not a {kind}" + ODD)
     advice = f"If {column.words[odd][0]!r} means a blank, pass missing=."
     notes.append(f"{start} mixes {kind}s with words: kept as text. {advice}")

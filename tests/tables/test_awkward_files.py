@@ -18,6 +18,11 @@ def test_a_header_may_end_with_a_separator_that_the_rows_lack(read):
     assert table.to_dict("list") == {"id": [1, 2, 3], "y": [*"MBB"], "a": [1.5, 2.5, 3.5]}
 
 
+def test_a_header_that_is_wider_than_its_rows_is_no_title(read):
+    with pytest.raises(ValueError, match="Line 2 has 2 cells, but line 1 has 3"):
+        read("day;north;south\n1;35\n2;83\n")
+
+
 def test_row_names_are_all_different_and_noted(read):
     assert "names the rows" in read("m,a\nNorth,Jan,7\nSouth,Feb,8\n").attrs["notes"][0]
     with pytest.raises(ValueError, match="Line 2 has 4 cells, but line 1 has 3"):
@@ -80,7 +85,7 @@ def test_skipping_one_footer_does_not_hide_another(read):
     [
         "x\n1\n2\n3\n",
         "x,y\n1,a\n" + "0,a\n" * MANY + "1,b\n",
-        "n,x\nSri Lanka,\n" + "a,1\n" * 9 + "San Marino,",
+        "n,x\n" + "a,1\n" * 9 + "San Marino,",
     ],
 )
 def test_ordinary_last_rows_are_kept(read, content):

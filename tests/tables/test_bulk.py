@@ -12,6 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from knnlib import read_table
+from knnlib.tables.column import SAMPLE
 from knnlib.tables.lines import TOP_LINES
 from knnlib.tables.rows import Rows
 
@@ -77,6 +78,14 @@ def test_a_late_fault_names_its_true_line(read, row, problem, gap):
 def test_a_late_cell_may_change_how_its_column_is_read(read):
     assert read("zip,x\n" + "12345,1\n" * MANY + "01234,1\n")["zip"].iloc[-1] == "01234"
     assert read("a\tb\n" + "1.250\t1\n" * MANY + "1.250\t0,5\n")["a"].iloc[0] == 1250
+
+
+def test_a_column_that_hardly_repeats_goes_by_the_same_rules(read):
+    days = pd.date_range("1990-01-01", periods=SAMPLE + 1).strftime("%Y-%m-%d").tolist()
+    content = "day\n" + "\n".join(days + ["soon"] * SAMPLE)
+    with pytest.raises(ValueError, match=f"Line {SAMPLE + 3}, column 'day': 'soon'"):
+        read(content)
+    assert read(content, missing="soon")["day"].dropna().astype(str).tolist() == days
 
 
 def test_no_reader_is_loaded_until_it_is_needed():
