@@ -79,16 +79,20 @@ def _in_utf8(raw: bytes, rules: Rules, notes: list[str]) -> bytes:
     import chardet
 
     encoding = rules.encoding
-    if not (rules.binding and encoding):
+    if not rules.binding or not encoding:
         likely = UNICODE + ([encoding] if encoding else LEGACY)
-        options: dict[str, Any] = {"compat_names": False, "no_match_encoding": "utf-8"}
+        options: dict[str, Any] = {"compat_names": False, "no_match_encoding": None}
         found = chardet.detect(raw, max_bytes=len(raw), include_encodings=likely, **options)
         encoding = found["encoding"]
-        if encoding and not encoding.startswith(tuple(UNICODE)):
+        if encoding in ("ascii", "utf-8"):
+            return raw
+        if not encoding:
+            raise ValueError(NOT_TEXT)
+        if not encoding.startswith("utf"):
             rules.encoding = encoding
             notes.append(f"Read as {encoding}. If letters look wrong, pass encoding=.")
     try:
-        return raw.decode(encoding or "utf-8").encode()
+        return raw.decode(encoding).encode()
     except UnicodeError as error:
         raise ValueError(NOT_TEXT) from error
 

@@ -50,7 +50,7 @@ class Rows:
 
     def cells(self, positions: list[int]) -> dict[int, Any]:
         """These columns, as they are written."""
-        return self._parse(self.data, positions, dtype=object, na_filter=False)
+        return self._parse(io.BytesIO(self.data), positions, dtype=object, na_filter=False)
 
     def numbers(self, positions: list[int], mark: str, missing: list[str]) -> dict[int, Any]:
         """Those of these columns that hold only blanks, and numbers with no doubt about them."""
@@ -68,34 +68,36 @@ class Rows:
         limit = 10**EXACT_DIGITS
         return {at: cells for at, cells in numeric.items() if not (abs(cells) >= limit).any()}
 
-    def _parse(self, data: bytes, positions: list[int], **options: Any) -> dict[int, Any]:
+    def _parse(self, data: io.BytesIO, positions: list[int], **options: Any) -> dict[int, Any]:
         import pandas as pd
 
         if not positions:
             return {}
         options |= {"sep": self.separator, "header": None, "skipinitialspace": True}
-        table = pd.read_csv(io.BytesIO(data), usecols=positions, **options)
+        table = pd.read_csv(data, usecols=positions, **options)
         return {at: column.to_numpy() for at, column in table.items()}
 
-    def _without_codes(self) -> bytes:
+    def _without_codes(self) -> io.BytesIO:
         """The data with x for each leading zero, so that pandas takes 007 for no number."""
-        data = bytearray(self.data)
-        for at in range(0, len(data), BLOCK):
-            block = np.frombuffer(data, np.uint8)[at : at + BLOCK + 2]
+        data = io.BytesIO(self.data)
+        for at in range(0, len(self.data), BLOCK):
+            block = np.frombuffer(data.getbuffer(), np.uint8)[at : at + BLOCK + 2]
             before, here, after = block[:-2], block[1:-1], block[2:]
             starts_cell = (before <= ord('"')) | (before == ord(self.separator))  # or white space
             here[starts_cell & (here == ord("0")) & (after - ord("0") < 10)] = ord("x")
-        return bytes(data)
+        return data
 
     def _regular(self) -> bytes:
         """The rows, each with all its cells, between new lines. Most files are so already."""
-        body = self.file.data.split(b"\n", self.first - 1)[-1]
-        data = b"".join([b"\n", body.strip(b"\n"), b"\n"])
-        if body and max(self.file.skip, default=0) < self.first and self._is_regular(data):
+        text = self.file.data
+        start = sum(map(len, islice(io.BytesIO(text), self.first - 1)))
+        end = len(text) - len(text[-BLOCK:]) + len(text[-BLOCK:].rstrip(b"\n"))
+        data = b"".join([b"\n", memoryview(text)[start:end], b"\n"])  # with only one copy
+        if text and max(self.file.skip, default=0) < self.first and self._is_regular(data):
             return data
-        self.separator, text = "\t", io.StringIO()
-        csv.writer(text, delimiter="\t", lineterminator="\n").writerows(self._checked())
-        return f"\n{text.getvalue()}".encode()
+        self.separator, mended = "\t", io.StringIO()
+        csv.writer(mended, delimiter="\t", lineterminator="\n").writerows(self._checked())
+        return f"\n{mended.getvalue()}".encode()
 
     def _is_regular(self, data: bytes) -> bool:
         separator = re.escape(self.separator)

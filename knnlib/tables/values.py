@@ -46,7 +46,7 @@ def finished(numbers: Any, mark: str, missing: list[str]) -> Any:
     """Numbers without the codes for "missing", and as integers if they are all whole."""
     for code in _floats(filter(NUMBER[mark].fullmatch, missing), mark):
         numbers = np.where(numbers == code, np.nan, numbers)
-    whole = (abs(numbers) < WHOLE_LIMIT).all() and (numbers == numbers.round()).all()
+    whole = (numbers == numbers.round()).all() and (abs(numbers) < WHOLE_LIMIT).all()
     return numbers.astype(np.int64, copy=False) if whole else numbers
 
 
