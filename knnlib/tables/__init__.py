@@ -57,7 +57,8 @@ def read_table(
     check_option("decimal", decimal, (None, ".", ","))
     if separator is not None and len(separator) != 1:
         raise ValueError(f"separator must be one character, but it is {separator!r}.")
-    rules = Rules(True, encoding, separator, sheet, marks=_several(decimal or ()))
+    rules = Rules(binding=True, encoding=encoding, separator=separator, sheet=sheet)
+    rules.marks = [] if decimal is None else [decimal]
     rules.day_first = [] if day_first is None else [bool(day_first)]
     by_column = missing if isinstance(missing, Mapping) else {}
     rules.missing = [] if by_column else _several(missing)

@@ -5,7 +5,7 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from os import PathLike
 from pathlib import Path
@@ -36,7 +36,12 @@ class File:
     """A sheet, or text in UTF-8. Any `names` that its header should have help to split it."""
 
     def __init__(
-        self, source: Source, rules: Rules, notes: list[str], skip: Any = (), names: Any = ()
+        self,
+        source: Source,
+        rules: Rules,
+        notes: list[str],
+        skip: Iterable[int] = (),
+        names: Iterable[str] = (),
     ) -> None:
         self.skip, self.data, self.separator = set(skip), b"", ""
         self.sheet: Lines = {}
@@ -131,7 +136,7 @@ def _separator(data: bytes, rules: Rules, names: set[str]) -> str:
         rows = [row for _, row in _split(_tidied(top, separator), separator, False)]
         found = [len(names & set(map(folded, row))) for row in rows if names]
         if any(found):
-            return 1 + max(found)
+            return 1 + max(found)  # better than any agreement
         widths = Counter(len(row) for row in rows if len(row) > 1)
         if not widths:
             return 0
@@ -139,6 +144,7 @@ def _separator(data: bytes, rules: Rules, names: set[str]) -> str:
         if separator == " ":
             return TRUST_IN_SPACES * agreement
         stuck = [c for row in rows for c in row if UNSPLIT.search(c) and not looks_numeric(c)]
-        return TRUST_IF_UNSPLIT * agreement if 2 * len(stuck) >= len(rows) else agreement
+        is_unsplit = 2 * len(stuck) >= len(rows)
+        return TRUST_IF_UNSPLIT * agreement if is_unsplit else agreement
 
     return max((rules.separator or "") + "\t;,| ", key=fitness)

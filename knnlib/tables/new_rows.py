@@ -35,6 +35,9 @@ def read_new_rows(source: Source, rules: dict[str, Any] | None, kinds: Mapping[A
         table = read_columns(rows, needed, first, notes)
     except ValueError as error:
         raise ValueError(f"{error}\nTo pass a keyword, read the file with read_table.") from None
+    for key, what in (("marks", "decimal mark"), ("day_first", "order of day and month")):
+        if rules and rules[key] and not set(rules[key]) & set(getattr(first, key)):
+            notes.append(f"This file shows another {what} than the first did, and is read by it.")
     return with_notes(table[list(needed)].set_axis(list(kinds), axis=1), notes)
 
 

@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -32,13 +31,12 @@ def read_columns(rows: Rows, kinds: Kinds, rules: Rules, notes: list[str]) -> An
     table, problems = {}, []
     with progress(2 * len(wanted), "Reading") as advance:
         columns, numbers = _examine(rows, wanted, kinds, rules)
+        mark = _mark(rules.marks, rules) or "."
         advance(len(wanted))
         for at, name in wanted.items():
             try:
                 if at in numbers:
-                    table[name] = finished(
-                        numbers.pop(at), _mark(rules) or ".", columns[at].missing
-                    )
+                    table[name] = finished(numbers.pop(at), mark, columns[at].missing)
                 else:
                     table[name] = read_values(columns[at], kinds[name], notes)
             except ValueError as problem:
@@ -74,10 +72,10 @@ def _examine(
     witnesses = [at for at, name in enumerate(rows.names) if name not in words]
     columns = examined({at: rows.top[:, at] for at in witnesses})
     plain = [at for at in wanted if kinds[wanted[at]] in (None, "number") and columns[at].marks]
-    mark = _mark(replace(rules, marks=marks_in_use()))
+    mark = _mark(marks_in_use(), rules)
     numbers = rows.numbers(plain, mark, rules.missing)
     columns |= examined(rows.cells([at for at in wanted if at not in numbers]))
-    if mark and mark != _mark(replace(rules, marks=marks_in_use())):  # the top was misleading
+    if mark and mark != _mark(marks_in_use(), rules):  # the top was misleading
         columns |= examined(rows.cells(list(numbers)))
         numbers = {}
     orders = _in_use((list(columns[at].readings) for at in witnesses), rules.day_first)
@@ -91,11 +89,11 @@ def _in_use(fitting: Iterable[list[Any]], earlier: list[Any]) -> list[Any]:
     return earlier if proved <= set(earlier) else sorted(proved)
 
 
-def _mark(rules: Rules) -> str:
+def _mark(marks: list[str], rules: Rules) -> str:
     """The decimal mark of every plain column that fits it, if there is such a mark."""
-    if not rules.marks:
+    if not marks:
         return "" if rules.separator == ";" else "."
-    return rules.marks[0] if len(rules.marks) == 1 else ""
+    return marks[0] if len(marks) == 1 else ""
 
 
 def _note_blanks(columns: list[Column], notes: list[str]) -> None:

@@ -81,9 +81,10 @@ def test_columns_that_are_all_text_need_no_other_sign_of_a_header(later):
     assert later("rh,Ticket\nrh,Ticket\n", "Ticket", "rh") == [["Ticket", "rh"]]
 
 
-def test_what_the_new_file_proves_comes_first(later):
+def test_what_the_new_file_proves_comes_first(later, caplog):
     assert later("Body Mass;z\n1.250;0.5\n", "Body Mass") == [[1.25]]
     assert later("seen;z\n01/02/2024;01/25/2024\n", "seen") == [[pd.Timestamp(2024, 1, 2)]]
+    assert "another decimal mark" in caplog.text and "another order" in caplog.text
 
 
 def test_a_column_of_words_proves_nothing(later):
