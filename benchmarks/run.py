@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from statistics import geometric_mean
 
 import cases
+import files
 import memory
 from timing import Contenders, best_times
 
@@ -19,6 +20,9 @@ GROUPS: dict[str, Callable[[], Iterator[tuple[str, Contenders]]]] = {
     "hard": cases.real_and_hard,
     "large": cases.ten_times_the_size,
 }
+
+
+REPORTS = {"memory": memory.report, "files": files.report}
 
 
 def time_group(name: str) -> None:
@@ -43,12 +47,12 @@ def time_group(name: str) -> None:
 
 
 if __name__ == "__main__":
-    chosen = sys.argv[1:] or [*GROUPS, "memory"]
-    if unknown := set(chosen) - {*GROUPS, "memory"}:
-        sys.exit(f"No group is called {unknown.pop()}. The groups are {[*GROUPS, 'memory']}.")
+    chosen = sys.argv[1:] or [*GROUPS, *REPORTS]
+    if unknown := set(chosen) - {*GROUPS, *REPORTS}:
+        sys.exit(f"No group is called {unknown.pop()}. The groups are {[*GROUPS, *REPORTS]}.")
     print(f"{os.cpu_count()} cores. Each ratio is the peer's time over knnlib's.")
     for group in chosen:
-        if group == "memory":
-            memory.report()
+        if group in REPORTS:
+            REPORTS[group]()
         else:
             time_group(group)

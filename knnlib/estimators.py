@@ -13,12 +13,12 @@ from knnlib.distances import Metric
 from knnlib.fitted import Fitted, Training
 from knnlib.inputs.arrays import Floats, as_numbers, as_one_row, may_be_borrowed
 from knnlib.inputs.columns import Columns
-from knnlib.inputs.labels import Labels, as_classes, as_labels
+from knnlib.inputs.labels import Labels, as_classes, as_labels, as_paired_classes
 from knnlib.inputs.limits import check_memory
 from knnlib.inputs.options import check_k, check_option
 from knnlib.inputs.scikit_learn import Classifier, Estimator, Regressor, flat_target
 from knnlib.inputs.weights import as_class_weights, as_sample_weights, as_scale
-from knnlib.metrics import r_squared, wrong
+from knnlib.metrics import r_squared
 from knnlib.neighbours import Neighbors
 from knnlib.voting import Vote, Weighting
 
@@ -69,9 +69,9 @@ class KNN(Estimator, ABC):
 
     def explain(self, query: Any) -> Explanation:
         """One prediction's working: the neighbours in their own units, their weights, the tally."""
-        query = as_one_row(query)
-        queries = self._queries(query)
-        return explained(query, queries, self._fitted, self.columns_, self._originals)
+        self._check_fitted()
+        query = self.columns_.tidied(as_one_row(query))
+        return explained(query, self._numbers(query), self._fitted, self.columns_, self._originals)
 
     def read(self, X: Any, y: Any, sample_weight: Any = None) -> Training:
         """The first half of `fit`: check the options and the data, and change nothing."""
@@ -97,8 +97,10 @@ class KNN(Estimator, ABC):
 
     def _queries(self, X: Any) -> Floats:
         self._check_fitted()
+        return self._numbers(self.columns_.tidied(X))
+
+    def _numbers(self, X: Any) -> Floats:
         blanks = self._fitted.scaler.typical is not None
-        X = self.columns_.tidy(X) if self.columns_.tidy else X
         queries = self.columns_.numbers(X, "The query table X", blanks=blanks, empty=True)
         self._check_features(queries.shape[1])
         return queries
@@ -163,9 +165,9 @@ class KNNClassifier(KNN, Classifier):
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """The accuracy: 1 minus the error rate."""
-        mistakes = wrong(flat_target(y), self.predict(X))
-        weights = as_sample_weights(sample_weight, len(mistakes))
-        return 1 - float(np.average(mistakes, weights=weights))
+        truth, predicted = as_paired_classes(flat_target(y), self.predict(X))
+        weights = as_sample_weights(sample_weight, len(truth))
+        return 1 - float(np.average(truth != predicted, weights=weights))
 
     def read(self, X: Any, y: Any, sample_weight: Any = None) -> Training:
         check_option("ties", self.ties, ("nearest", "smallest"))

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from knnlib.display import Displayed, Piece, Table, as_text, listed
+from knnlib.display import Displayed, Piece, Table, as_text
 from knnlib.inputs.arrays import Floats, Indices, as_numbers
-from knnlib.inputs.labels import as_labels, as_paired, encode
+from knnlib.inputs.labels import Labels, as_labels, as_paired, as_paired_classes, encode
 from knnlib.inputs.limits import check_memory
 from knnlib.inputs.values import is_number
 
@@ -41,20 +41,6 @@ class ConfusionMatrix(Displayed):
         yield Table([CORNER, *self.labels], [[as_text(c), *row] for c, row in rows])
 
 
-def wrong(y_true: Any, y_pred: Any) -> Any:
-    """True for each prediction that is not the truth."""
-    truth, predicted = as_paired(y_true, y_pred)
-    mistakes = truth != predicted
-    if mistakes.all():
-        true, given = (encode(labels)[0].tolist() for labels in (truth, predicted))
-        if len(true) > 1 and len(given) > 1 and set(true).isdisjoint(given):
-            raise ValueError(
-                f"y_true has the labels {listed(map(repr, true))}, but y_pred has "
-                f"{listed(map(repr, given))}. They share none: are they spelt differently?"
-            )
-    return mistakes
-
-
 def error_rate(y_true: Any, y_pred: Any, *, balanced: bool = False) -> float:
     """Wrong answers over all answers. See chapter 4.
 
@@ -63,10 +49,15 @@ def error_rate(y_true: Any, y_pred: Any, *, balanced: bool = False) -> float:
     >>> error_rate(["a", "a", "a", "b"], ["a", "a", "a", "a"])
     0.25
     """
-    mistakes = wrong(y_true, y_pred)
+    return share_wrong(*as_paired_classes(y_true, y_pred), balanced)
+
+
+def share_wrong(truth: Labels, predicted: Labels, balanced: bool = False) -> float:
+    """The same, for labels that have been checked."""
+    mistakes = truth != predicted
     if not balanced:
         return float(mistakes.mean())
-    codes = encode(as_labels(y_true, "y_true"))[1]
+    codes = encode(truth)[1]
     return float((np.bincount(codes, mistakes) / np.bincount(codes)).mean())
 
 

@@ -15,7 +15,7 @@ from knnlib.inputs.arrays import Floats, Indices
 from knnlib.inputs.folds import as_folds
 from knnlib.inputs.labels import Labels
 from knnlib.inputs.options import as_ks
-from knnlib.metrics import rmse
+from knnlib.metrics import rmse, share_wrong
 from knnlib.splitting import make_folds
 
 Loss = Callable[[Any, Any], float]
@@ -104,14 +104,10 @@ def choose_k(
         with progress(len(pairs), "Choosing k") as advance:
             tested, answers = trial.predict(pairs, ks, advance)
     if loss is None:
-        name, loss = ("error rate", _share_wrong) if model.predicts_classes else ("RMSE", rmse)
+        name, loss = ("error rate", share_wrong) if model.predicts_classes else ("RMSE", rmse)
         return best_k(ks, trial.y[tested], answers, loss, name)
     name = getattr(loss, "__name__", "loss").replace("<lambda>", "loss").replace("_", " ")
     return best_k(ks, trial.as_given(trial.y[tested]), map(trial.as_given, answers), loss, name)
-
-
-def _share_wrong(truth: Labels, predicted: Labels) -> float:
-    return float(np.mean(truth != predicted))
 
 
 def _ks_to_try(ks: Iterable[int] | None, rows: int, room: int) -> list[int]:

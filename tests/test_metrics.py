@@ -28,3 +28,7 @@ def test_the_interval_is_wilsons(wrong, n, confidence):
 def test_rmse_neither_wraps_nor_underflows():
     assert rmse(np.uint8([0, 0]), np.uint8([200, 200])) == 200
     assert rmse([0], [1e-200]) == 1e-200
+
+
+def test_answers_may_all_be_wrong():
+    assert error_rate([*"ab"], [*"ba"]) == error_rate([*"ab"], [*"cc"]) == 1

@@ -99,3 +99,18 @@ def test_split_keeps_pandas_objects_and_takes_them_by_position():
     X, y = pd.DataFrame({"x": range(8)}), pd.Series(range(8), index=range(7, -1, -1))
     X_train, X_test, y_train, y_test = split(X, y)
     assert X_test["x"].tolist() == y_test.tolist() and X_train["x"].tolist() == y_train.tolist()
+
+
+@given(seed=st.integers(0, 999), families=st.integers(4, 30))
+def test_no_family_is_divided_whatever_it_is_called(seed, families):
+    rng = np.random.default_rng(seed)
+    groups = rng.permutation(np.repeat(np.arange(families), rng.integers(1, 6, families)))
+    y, rows = groups % 2, np.arange(len(groups))
+    sides = split(rows, y, groups=groups, seed=seed)[:2]
+    folds = make_folds(y, 3, groups=groups, seed=seed)
+    for train, test in [sides, *folds]:
+        assert sorted([*train, *test]) == rows.tolist()
+        assert set(groups[train]).isdisjoint(groups[test])
+    assert len(set(groups[sides[1]])) == -(-families // 4)
+    renamed = make_folds(y, 3, groups=[f"family {99 - n}" for n in groups], seed=seed)
+    assert [test.tolist() for _, test in renamed] == [test.tolist() for _, test in folds]

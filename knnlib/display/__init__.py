@@ -9,6 +9,8 @@ from typing import Any, Protocol
 
 from knnlib.inputs.values import is_missing, is_number, plain
 
+PAGE = 88  # the width of a line, in characters
+
 
 def as_text(cell: Any) -> str:
     """A cell on one line, with no control characters, and a number without rounding noise."""
@@ -48,7 +50,17 @@ class Table:
         lines = [[as_text(cell) for cell in row] for row in (self.header, *self.rows)]
         widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
         forms = [f"{'>' if r else '<'}{w}" for r, w in zip(self._right(), widths, strict=True)]
-        return "\n".join("  ".join(map(format, line, forms)).rstrip() for line in lines)
+        # A table too wide for the page goes on below, with its first column repeated.
+        panels = [[0]]
+        for at in range(1, len(widths)):
+            if len(panels[-1]) > 1 and sum(widths[i] + 2 for i in panels[-1]) + widths[at] > PAGE:
+                panels.append([0])
+            panels[-1].append(at)
+
+        def row(line: list[str], panel: list[int]) -> str:
+            return "  ".join(format(line[at], forms[at]) for at in panel).rstrip()
+
+        return "\n\n".join("\n".join(row(line, panel) for line in lines) for panel in panels)
 
     def _repr_html_(self) -> str:
         sides = ["right" if right else "left" for right in self._right()]
@@ -93,7 +105,7 @@ class Displayed:
 
     def __repr__(self) -> str:
         return "\n\n".join(
-            textwrap.fill(as_text(part), 88) if isinstance(part, str) else repr(part)
+            textwrap.fill(as_text(part), PAGE) if isinstance(part, str) else repr(part)
             for part in self._parts()
         )
 

@@ -13,17 +13,23 @@ from knnlib.inputs.columns import Columns
 from knnlib.inputs.values import plain
 from knnlib.voting import Vote
 
+MOST_FEATURES = 12  # more would be a wall of numbers
+
 
 @dataclass(frozen=True, repr=False)
 class Explanation(Displayed):
-    """One prediction's working. Every list but the first two has an entry for each neighbour.
+    """One prediction's working. It shows the twelve features that add most to the distances.
 
-    `values` are in the units given to `fit`, `distances` are measured after scaling, and `weights`
-    are shares of the whole vote.
+    - `features` are the columns' names, and `query` has a value for each. `gaps` says how far the
+      neighbours are from it in each, on average and after scaling.
+    - `rows`, `values`, `labels`, `distances` and `weights` have an entry for each neighbour.
+      `values` are in the units given to `fit`, and `weights` are shares of the whole vote.
+    - `prediction` is the answer, and `is_vote` is false if it is a mean.
     """
 
     features: list[Any]
     query: list[Any]
+    gaps: list[float]
     rows: list[Any]
     values: list[list[Any]]
     labels: list[Any]
@@ -47,20 +53,22 @@ class Explanation(Displayed):
             yield f"Prediction: {as_text(self.prediction)}. The vote (k={k}): {tally}."
         else:
             yield f"Prediction: {self.prediction:.6g}, the labels' weighted mean (k={k})."
+        largest_first = np.argsort(np.negative(self.gaps), kind="stable")
+        shown = sorted(largest_first[:MOST_FEATURES])
+        if len(shown) < len(self.features):
+            yield (
+                f"These {len(shown)} of the {len(self.features)} features add most to the "
+                "distances. The explanation's .values has them all."
+            )
         form = ".3f" if 0.1 <= max(self.distances) < 1e5 else ".3g"
-        neighbours = zip(
-            self.rows, self.labels, self.distances, self.weights, self.values, strict=True
-        )
-        yield Table(
-            ["row", "label", "distance", "weight", *self.features],
-            [
-                ["query", "", "", "", *self.query],
-                *(
-                    [row, label, format(d, form), f"{w:.1%}", *v]
-                    for row, label, d, w, v in neighbours
-                ),
-            ],
-        )
+        lines = [["query", "", "", "", *(self.query[at] for at in shown)]]
+        for place, values in enumerate(self.values):
+            vote = [format(self.distances[place], form), f"{self.weights[place]:.1%}"]
+            lines.append(
+                [self.rows[place], self.labels[place], *vote, *(values[at] for at in shown)]
+            )
+        names = [self.features[at] for at in shown]
+        yield Table(["row", "label", "distance", "weight", *names], lines)
 
 
 class Originals(Protocol):
@@ -98,10 +106,13 @@ def explained(
     """The working for a table of one row, given both as it came and as `numbers`."""
     found = fitted.neighbours(numbers, fitted.k)
     _, (neighbours,), (votes,) = next(fitted.ballots(found, fitted.k))
+    point, weights = fitted.metric.prepare(fitted.scaler.prepare(numbers)), fitted.metric.weights
+    gaps = fitted.metric.gaps(point, fitted.searcher.examples[neighbours])
     cells = columns.frame(query, "query").iloc[0] if columns.names else numbers[0]
     return Explanation(
         features=columns.names or [f"feature {at + 1}" for at in range(len(cells))],
         query=cells.tolist(),
+        gaps=weights.after_sorting(weights.weighted(abs(gaps)).mean(axis=0)).tolist(),
         rows=fitted.row_numbers[neighbours].tolist(),
         values=np.asarray(originals.take(neighbours, axis=0), object).tolist(),
         labels=[plain(label) for label in fitted.labels[neighbours]],

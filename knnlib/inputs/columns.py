@@ -76,6 +76,9 @@ class Columns:
                     names = dict.fromkeys(map(category_name, column.dropna().unique().tolist()))
                     self.codes[at] = {name: code for code, name in enumerate(names)}
 
+    def tidied(self, X: Any) -> Any:
+        return X if self.tidy is None else self.tidy(X)
+
     def check_metric(self, metric: str) -> None:
         if metric == "cosine" and self.codes:
             name = self.names[min(self.codes)]

@@ -66,6 +66,19 @@ def as_paired(y_true: Any, y_pred: Any) -> tuple[Labels, Labels]:
     return truth, predicted
 
 
+def as_paired_classes(y_true: Any, y_pred: Any) -> tuple[Labels, Labels]:
+    """The same, unless the two sides seem to spell their classes differently."""
+    truth, predicted = as_paired(y_true, y_pred)
+    if (truth != predicted).all():
+        true, given = (encode(labels)[0].tolist() for labels in (truth, predicted))
+        if len(true) > 1 and len(given) > 1 and set(true).isdisjoint(given):
+            raise ValueError(
+                f"y_true has labels such as {true[:2]}, but y_pred has {given[:2]}. They share "
+                "none: are they spelt differently?"
+            )
+    return truth, predicted
+
+
 def kind_of(label: Any) -> str:
     """Labels of one kind can be compared with each other."""
     return "number" if is_number(label) else "text" if isinstance(label, str) else "other"

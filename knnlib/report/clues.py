@@ -8,7 +8,7 @@ from knnlib.estimators import KNNRegressor
 from knnlib.inputs.arrays import Floats, Indices
 from knnlib.inputs.columns import column_kind
 from knnlib.neighbours import Neighbors
-from knnlib.report.intake import FEWEST_ROWS, Intake
+from knnlib.report.intake import FEWEST_ROWS, Intake, check_enough
 from knnlib.report.screening import holds_whole_numbers, unlikeness
 from knnlib.report.ways import Way, by_value, in_time
 
@@ -36,9 +36,11 @@ def find_copies(data: Intake) -> Indices:
     are_natural = _repeats_by_chance(table) > max(
         OFTEN * len(table), (len(table) - len(first)) / EXCESS
     )
-    was_pasted = np.gcd.reduce(counts) > 1
-    if (are_natural and not was_pasted) or len(data.features.drop_duplicates()) < FEWEST_ROWS:
+    # If every row occurs twice, or every row thrice, the table was pasted. A tiny one may be a plan.
+    was_pasted = np.gcd.reduce(counts) > 1 and len(data.features.drop_duplicates()) >= FEWEST_ROWS
+    if are_natural and not was_pasted:
         return np.arange(len(table))
+    check_enough(len(first), "different rows")
     different = table.iloc[first]
     distances, indices = _neighbours(different, different, CROWD + 1)
     measures = sum(column_kind(table[name]) != "category" for name in table)
@@ -78,7 +80,8 @@ def families(data: Intake) -> list[Way]:
     some = np.arange(0, len(data.labels), max(1, len(data.labels) // SAMPLE))
 
     def nearest(features: Any) -> Indices:
-        return _neighbours(features.iloc[some], features, 2).indices[:, 1]  # the first is itself
+        first, second = _neighbours(features.iloc[some], features, 2).indices.T
+        return np.where(first == some, second, first)
 
     def share(way: Way, others: Indices) -> float:
         by_chance = np.sum((np.bincount(way.keys) / len(way.keys)) ** 2)

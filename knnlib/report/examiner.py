@@ -31,12 +31,12 @@ class Outcome:
     """One way's nested cross-validation. `predicted` is for the `tested` rows."""
 
     way: Way
+    measure: Measure
     choice: KChoice
     tested: Indices
     predicted: Labels
     error: float
     interval: Interval
-    is_skewed: bool
     baselines: dict[str, float]
 
 
@@ -63,9 +63,9 @@ class Examiner:
         harder = [way for way in clues.families(self.data) if self.is_worse(way, self.shuffled)]
         harder += [way for way in clues.clocks(self.data) if self.later_is_harder(way)]
         hardest = max(harder, key=lambda way: np.nanmean(self.mistakes(way)), default=self.shuffled)
-        hardest = next(
-            (way for way in clues.blocks(self.data) if self.is_worse(way, hardest)), hardest
-        )
+        for way in clues.blocks(self.data):
+            if hardest.kind != "time" and self.is_worse(way, hardest):
+                return way
         if hardest is self.shuffled and self.is_worse(hardest, self.plain):
             return replace(hardest, kind="copies")
         return hardest
@@ -76,15 +76,19 @@ class Examiner:
         if way.column in names and len(names) > 1:
             dateless = copy(self)
             dateless.trial, dateless.runs = self.trial.without(names.index(way.column)), {}
-            date_helps = _clearly_worse(
-                dateless.mistakes(self.shuffled), self.mistakes(self.shuffled)
-            )
-            judge = self if date_helps else dateless
+            judge = self if dateless.is_worse(self.shuffled, self.shuffled, than=self) else dateless
         same_sizes = replace(way, keys=np.random.default_rng(self.seed).permutation(way.keys))
         return judge.is_worse(way, same_sizes)
 
-    def is_worse(self, way: Way, other: Way) -> bool:
-        return _clearly_worse(self.mistakes(way), self.mistakes(other))
+    def is_worse(self, way: Way, other: Way, than: "Examiner | None" = None) -> bool:
+        """Whether clearly so, row by row among those that both tested. Copies count as one row."""
+        these, those = self.mistakes(way), (than or self).mistakes(other)
+        both = ~np.isnan(these + those)
+        if these[both].sum() <= WORSE * those[both].sum():
+            return False
+        excess = (these - those)[both] / these[both].max()
+        deviations = np.bincount(self.copies[both], excess - excess.mean())
+        return bool(excess.sum() > SURE * np.linalg.norm(deviations))
 
     def mistakes(self, way: Way) -> Floats:
         """The size of each row's mistake at that way's best k, or NaN if it is not tested."""
@@ -131,18 +135,22 @@ class Examiner:
         chosen = np.searchsorted(choice.ks, [each.k for each in inner])
         truth, predicted = self.trial.y[tested], answers[chosen[fold], np.arange(len(tested))]
 
-        families = (self.copies if way.is_ordered else way.keys)[tested]
-        stretch = np.arange(len(tested)) * STRETCHES // len(tested)
-        units = [fold, stretch] if way.is_ordered else [families]
-        low, high, is_skewed = self.measure.interval(truth, predicted, families, units)
-        # The last model has a quarter more rows than these had. Allow it what they gained by that.
+        groupings = [way.keys[tested], self.copies[tested]]
+        if way.is_ordered:
+            stretch = np.arange(len(tested)) * STRETCHES // len(tested)
+            groupings = [self.copies[tested], fold, stretch]
+        low, high = self.measure.interval(truth, predicted, groupings)
+        # The last model has a quarter more rows than these had, as these had than the inner ones.
+        # It may gain as much by them, and that gain is known so roughly that it is allowed twice.
         with_fewer_rows = float(np.mean([each.losses.min() for each in inner]))
         if choice.losses.min() < with_fewer_rows:
-            low *= float(choice.losses.min()) / with_fewer_rows
+            low *= float(choice.losses.min() / with_fewer_rows) ** 2
         guesses = self.guesses(way, [train for train, _ in pairs])
         baselines = {name: self.measure(truth, each[fold]) for name, each in guesses.items()}
         error, given = self.measure(truth, predicted), self.trial.as_given(predicted)
-        return Outcome(way, choice, tested, given, error, Interval(low, high), is_skewed, baselines)
+        return Outcome(
+            way, self.measure, choice, tested, given, error, Interval(low, high), baselines
+        )
 
     def guesses(self, way: Way, trains: list[Indices]) -> dict[str, Labels]:
         """Each baseline's one answer for each fold."""
@@ -159,12 +167,3 @@ class Examiner:
             latest = [rows[np.argsort(way.keys[rows], kind="stable")[-1]] for rows in trains]
             guesses["repeating the last known value"] = y[latest]
         return guesses
-
-
-def _clearly_worse(these: Floats, those: Floats) -> bool:
-    """Row by row, among the rows that both tested."""
-    both = ~np.isnan(these + those)
-    if these[both].sum() <= WORSE * those[both].sum():
-        return False
-    excess = (these - those)[both] / these[both].max()
-    return bool(excess.mean() > SURE * excess.std() / len(excess) ** 0.5)

@@ -47,11 +47,7 @@ class Intake:
             table[labels.notna()].drop(columns=[self.target]),
             labels.dropna(),
         )
-        if len(self.labels) < FEWEST_ROWS:
-            raise ValueError(
-                f"Too few rows: the table has {len(self.labels)} with a value of {self.target!r}. "
-                f"It takes at least {FEWEST_ROWS} to choose k on some rows and test it on others."
-            )
+        check_enough(len(self.labels), f"rows with a value of {self.target!r}")
         self.regress = self._is_regression(task)
         self.classes = (
             np.zeros(len(self.labels), np.intp) if self.regress else self.labels.factorize()[0]
@@ -122,3 +118,11 @@ class Intake:
                 f"no neighbour could give the right answer. Is {self.target!r} the right column?"
             )
         return False
+
+
+def check_enough(count: int, what: str) -> None:
+    if count < FEWEST_ROWS:
+        raise ValueError(
+            f"Too few rows: the table has {count} {what}. It takes at least {FEWEST_ROWS} to "
+            "choose k on some rows and test it on others."
+        )

@@ -1,4 +1,4 @@
-"""The number that a report goes by, and how sure it is."""
+"""The number that a report goes by, and how sure it is. docs/evaluate.md gives the coverage."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -6,17 +6,19 @@ from typing import Any
 import numpy as np
 
 from knnlib.inputs.arrays import Floats, Indices
-from knnlib.inputs.labels import Labels
-from knnlib.metrics import rmse, wilson
+from knnlib.inputs.labels import Labels, encode
+from knnlib.metrics import Interval, rmse, share_wrong, wilson
 
 Z = 1.96  # a 95% interval reaches this many standard errors each way
-SHARED_TRAINING = 1.3  # the folds share training rows, so an error varies this much more (squared)
-SKEWED = 0.3  # a mean with more skewness than this rests on a few large errors
+STUDENT = [4.0, 2.8, 2.37, Z]  # as a polynomial in 1/degrees of freedom, nearly Student's t
+# These two were set by simulation.
+SHARED_TRAINING = 1.5  # folds share their training rows, which multiplies a variance by this
+LONG_TAIL = 3  # further standard errors upwards, for each unit of skewness in a mean of squares
 
 
 @dataclass(frozen=True)
 class Measure:
-    """The RMSE, the error rate or the balanced error. Classes are given as codes."""
+    """The RMSE, the error rate or the balanced error."""
 
     regress: bool
     balanced: bool
@@ -30,44 +32,39 @@ class Measure:
     def __call__(self, truth: Labels, predicted: Labels) -> float:
         if self.regress:
             return rmse(truth, predicted)
-        return float(np.average(truth != predicted, weights=self.weights(truth)))
+        return share_wrong(truth, predicted, self.balanced)
 
     def sizes(self, truth: Labels, predicted: Labels) -> Floats:
         return abs(truth - predicted) if self.regress else (truth != predicted).astype(float)
 
     def weights(self, truth: Labels) -> Floats:
-        return len(truth) / np.bincount(truth)[truth] if self.balanced else np.ones(len(truth))
+        """Each row's share of the measure."""
+        if not self.balanced:
+            return np.full(len(truth), 1 / len(truth))
+        classes, codes = encode(truth)
+        return 1 / len(classes) / np.bincount(codes)[codes]
 
-    def interval(
-        self, truth: Labels, predicted: Labels, families: Indices, units: list[Indices]
-    ) -> tuple[float, float, bool]:
-        """The ends of a 95% interval, and whether the errors are skewed.
-
-        It is taken across `units`, whose errors go together, but is no narrower than across rows.
-        """
+    def interval(self, truth: Labels, predicted: Labels, groupings: list[Indices]) -> Interval:
+        """The widest of the intervals across rows, and across the groups of each grouping."""
         error, weights = self(truth, predicted), self.weights(truth)
-        weights /= weights.sum()
-        if error == 0:  # no spread to go by, so count the families, as Kish does
-            count = float(1 / np.sum(np.bincount(families, weights) ** 2) / SHARED_TRAINING)
-            return 0.0, 0.0 if self.regress else wilson(0, count).high, False
-        sizes = self.sizes(truth, predicted) / error
-        shares = weights * ((sizes**2 if self.regress else sizes) - 1)
-        totals = [np.bincount(np.unique(each, return_inverse=True)[1], shares) for each in units]
-        spread = max(map(_standard_error, [shares, *totals])) * SHARED_TRAINING**0.5
-        if not self.regress:
-            count = (1 - error) / error / spread**2 if error < 1 else float(len(totals[0]))
-            return *wilson(error, count), False
-        skew = max(float(np.sum(shares**3) / (np.sum(shares**2) ** 1.5 or 1)), 0)
-        up = Z + skew * (2 * Z**2 + 1) / 6 * K
-        low, high = error * np.exp(np.array([-Z, up]) * spread / 2)
-        return float(low), float(high), skew > SKEWED
+        if self.regress and error == 0:
+            return Interval(0.0, 0.0)
+        if not self.regress and error in (0, 1):  # with no spread to go by, count the families
+            family_weights = np.bincount(groupings[0], weights)
+            return wilson(error, float(1 / np.sum(family_weights**2)) / SHARED_TRAINING)
+        losses = (self.sizes(truth, predicted) / error) ** (2 if self.regress else 1)
+        deviations = weights * (losses - 1)
+        totals = [np.bincount(each, deviations)[np.unique(each)] for each in groupings]
+        spread = max(map(_standard_error, [deviations, *totals])) * SHARED_TRAINING**0.5
+        if not self.regress:  # Wilson's, for as many independent rows as would vary that much
+            return wilson(error, (1 - error) / error / spread**2)
+        skewness = max(np.sum(deviations**3), 0) / (np.sum(deviations**2) ** 1.5 or 1)
+        reach = np.array([-Z, Z + LONG_TAIL * skewness]) * spread
+        return Interval(*(error * np.sqrt(np.exp(reach))).tolist())
 
 
-K = 1
-
-
-def _standard_error(shares: Any) -> float:
-    """Of a sum of deviations. With few of them it is widened, as Student's t is beyond Z."""
-    freedom = len(shares) - 1
-    t = Z + 2.37 / freedom + 2.8 / freedom**2 + 4 / freedom**3
-    return float(np.sqrt(np.sum(shares**2) * len(shares) / freedom) * t / Z)
+def _standard_error(deviations: Any) -> float:
+    """Of their sum. If they are few it is widened, as far as Student's t is beyond Z."""
+    freedom = max(len(deviations) - 1, 1)
+    variance = np.sum(deviations**2) * len(deviations) / freedom
+    return float(np.sqrt(variance) * np.polyval(STUDENT, 1 / freedom) / Z)

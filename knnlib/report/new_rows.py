@@ -12,6 +12,7 @@ from knnlib.inputs.arrays import as_one_row, by_name, is_frame
 from knnlib.inputs.columns import Columns
 from knnlib.report.clues import MANY_VALUES
 from knnlib.report.intake import Intake
+from knnlib.tables import read_new_rows
 from knnlib.tables.names import find_column
 
 TAIL = 0.1  # a value is far out if it is beyond the training values by more than this share spans
@@ -27,8 +28,6 @@ class NewRows:
     def table(self, rows: Any) -> Any:
         """A DataFrame, from a file, a Series, or a dict of values or of columns."""
         import pandas as pd
-
-        from knnlib.tables import read_new_rows
 
         if isinstance(rows, str | PathLike) or hasattr(rows, "read"):
             kinds = dict(zip(self.columns.names, self.columns.kinds, strict=True))

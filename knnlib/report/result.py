@@ -4,12 +4,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
-
 from knnlib.display import Displayed, Piece
 from knnlib.display.explanation import Explanation
 from knnlib.estimators import KNN, KNNClassifier
-from knnlib.metrics import confusion_matrix
+from knnlib.metrics import confusion_matrix, share_wrong
 from knnlib.report import wording
 from knnlib.report.examiner import Outcome
 from knnlib.report.intake import Intake
@@ -58,8 +56,8 @@ class Report(Displayed):
             counts = self.confusion.counts
             rows = zip(self.confusion.labels, counts.diagonal(), counts.sum(axis=1), strict=True)
             self.recall = {label: float(found / size) for label, found, size in rows if size}
-            self.error_rate = float((counts.sum() - counts.trace()) / counts.sum())
-            self.balanced_error = 1 - float(np.mean([*self.recall.values()]))
+            self.error_rate = share_wrong(truth.to_numpy(), self.predictions.to_numpy())
+            self.balanced_error = share_wrong(truth.to_numpy(), self.predictions.to_numpy(), True)
 
     def predict(self, table: Any) -> Any:
         """A Series with a prediction for each row of a DataFrame, a file, a dict or a Series.

@@ -10,7 +10,7 @@ from knnlib.tables.cells import is_spoilt, looks_like_date, looks_numeric
 MANY = 20  # with fewer different values, even in a long table, a column names no rows
 YEARS = 1800, 2100  # whole numbers between these count, but they also mean something
 STEADY = 0.8  # the share of a counter's steps that are equal, if it has holes or starts again
-STRAIGHT = 0.995  # how a counter with uneven steps correlates with the row number
+STRAIGHT = 0.99  # how a counter with uneven steps correlates with the row number
 DENSE = 0.25  # a shuffled counter takes this share of the values between its ends, or more
 GIVEAWAY = 0.1  # a column that alone makes this share of the errors of a guess is suspect
 SAMPLE = 200  # enough cells to tell what a column of text is made of

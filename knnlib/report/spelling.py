@@ -13,7 +13,7 @@ class Spellings:
     """Spaces never matter. Nor does letter case, unless it is all that tells common codes apart."""
 
     def __init__(self, column: Any) -> None:
-        self.usual: dict[str, Any] = {"": None}
+        self.usual: dict[str, Any] = {"": None}  # a cell of spaces is a blank
         self.merged: list[tuple[Any, Any]] = []
         self.is_text = column_kind(column) == "category"
         if not self.is_text:
@@ -23,7 +23,7 @@ class Spellings:
         case_may_matter = len(keys) == 1 or all(len(key) <= SHORT for key in keys)
         commonest: dict[str, int] = {}
         for cell, count in counts.sort_values(ascending=False, kind="stable").items():
-            tidy = cell.strip() if isinstance(cell, str) else cell
+            tidy = (cell.strip() or None) if isinstance(cell, str) else cell
             self.usual.setdefault(folded(cell), tidy)
             if case_may_matter and count >= RARE * commonest.setdefault(folded(cell), count):
                 self.usual.setdefault(_cased(cell), tidy)

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 MOST_CLASSES = 12  # in a confusion matrix that is still legible
 WIDEST_NAMES = 40  # letters: beyond this, its columns are numbered and not named
 RARE = 1 / 3  # a class is rare below this share of the largest
+SKEWED = 1  # the usual mark of a long tail
 MOST_COLUMNS = 30  # named in one sentence
 PLURALS = {"number": "numbers", "category": "categories", "date": "dates", "duration": "durations"}
 # For each test: whom the error is for, and how it differs from a shuffle.
@@ -67,8 +68,8 @@ def parts(report: "Report", data: Intake, outcome: Outcome) -> Iterator[Piece]:
         f"{verdict} {whom}, its {measure} is {show(report.error)} (95% interval: {show(low)} to "
         f"{show(high)}), and the baseline's is {show(report.baseline)}."
     )
-    if outcome.is_skewed:
-        answer += " A few large errors dominate, so this is less sure than the interval suggests."
+    if data.regress and abs(data.labels.astype(float).skew()) > SKEWED:
+        answer += " The target is skewed, and a few extreme values make this interval less sure."
     giveaways = [name for name, column in data.features.items() if gives_away(column, data.scores)]
     if giveaways and report.beats_baseline:
         answer += (
@@ -89,15 +90,15 @@ def parts(report: "Report", data: Intake, outcome: Outcome) -> Iterator[Piece]:
     baseline = guesses[0] if len(guesses) == 1 else f"the better of {' and '.join(guesses)}"
     yield f"{task} The baseline is {baseline}. Cross-validation chose {report.model!r}."
     if not data.regress:
-        yield from _classes(report, data)
+        yield from _classes(report, data, outcome)
     yield from _account(report, data)
 
 
-def _classes(report: "Report", data: Intake) -> Iterator[Piece]:
+def _classes(report: "Report", data: Intake, outcome: Outcome) -> Iterator[Piece]:
     assert report.confusion is not None
     labels, counts = report.confusion.labels, report.confusion.counts
     sizes = data.labels.value_counts()
-    if report.error != report.error_rate:
+    if outcome.measure.balanced:
         yield f"The plain error rate is {report.error_rate:.1%}."
     elif sizes.min() < RARE * sizes.max():
         yield (

@@ -13,6 +13,7 @@ from knnlib import (
     confusion_matrix,
     error_interval,
     error_rate,
+    make_folds,
     nearest,
     pairwise_distances,
     split,
@@ -87,6 +88,11 @@ REFUSALS = {
     "y has the text 'a'": lambda: KNNRegressor(1).fit(X, Y),
     "y_pred has 2 labels, but there are 3": lambda: error_rate(Y, Y[:2]),
     "like '1'.*like 1": lambda: error_rate(["1"], [1]),
+    "'a.', 'b.'., but y_pred has .'a', 'b'.. They share none": lambda: error_rate(
+        ["a.", "b."], [*"ab"]
+    ),
+    "groups has 2 labels, but there are 3": lambda: split(X, Y, groups=[1, 2]),
+    "from 2 to 2, the number of groups": lambda: make_folds(Y, 3, groups=[1, 1, 2]),
     "y_true is empty": lambda: error_rate([], []),
     "confidence.*95": lambda: error_interval(Y, Y, confidence=95),
     "labels must name each": lambda: confusion_matrix(Y, Y, labels=["a"]),

@@ -1,6 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from made_up import said
 from sklearn.model_selection import GridSearchCV, cross_val_predict
 
 from knnlib import KNNClassifier, datasets, evaluate, make_folds, read_table
@@ -15,10 +16,6 @@ def noise(seed, rows=120, columns=4):
 def signal(rows=120):
     table = noise(0, rows)
     return table.assign(x0=table.x0 + 9 * (table.y == "a"))
-
-
-def said(report):
-    return " ".join(repr(report).split())
 
 
 def test_the_raw_penguins_keep_every_row_and_lose_the_useless_columns():
@@ -93,7 +90,7 @@ def test_copies_that_differ_in_their_last_digits_or_their_time_are_still_copies(
     table = noise(0).assign(sent=pd.date_range("2024", periods=120))
     again = table.assign(x0=table.x0 * (1 + 1e-15), sent=table.sent + pd.Timedelta(seconds=5))
     report = evaluate(pd.concat([table, again]), "y")
-    assert "features: 120." in said(report) and not report.beats_baseline
+    assert "or nearly so: 120." in said(report) and not report.beats_baseline
 
 
 def test_a_row_counter_with_holes_is_left_out_but_a_year_is_not():
@@ -124,7 +121,7 @@ def test_labels_that_differ_in_case_or_spaces_are_one_class_and_blanks_are_left_
 
 def test_new_rows_may_spell_and_order_their_columns_differently():
     table = noise(0)[["x0", "y"]].assign(kind=lambda t: t.y.map({"a": "Red", "b": "Blue"}))
-    report = evaluate(table.set_axis(table.index + 1000), "y")
+    report = evaluate(table.set_axis(table.index + 1000), "y", keep="kind")
     new = pd.DataFrame({"KIND ": ["red ", "BLUE"], "other": 1, "X0": [0, None]}, index=[7, 3])
     assert report.predict(new).to_dict() == {7: "a", 3: "b"}
     working = report.explain(new.iloc[0])

@@ -1,0 +1,65 @@
+"""Which columns and spellings `evaluate` takes, judged by their values."""
+
+import numpy as np
+import pytest
+from made_up import independent, said
+
+from knnlib import evaluate
+
+
+@pytest.fixture
+def rng():
+    return np.random.default_rng(0)
+
+
+@pytest.mark.parametrize("name", ["lipid", "Amount paid", "id", "Sample number"])
+def test_a_name_does_not_make_a_column_an_identifier(rng, name):
+    table = independent(rng)
+    table[name] = rng.choice(5000, 300, replace=False)
+    assert name in evaluate(table, "y").columns_used
+
+
+def test_the_hour_of_the_day_is_no_counter(rng):
+    assert "hour" in evaluate(independent(rng).assign(hour=np.arange(300) % 24), "y").columns_used
+
+
+@pytest.mark.parametrize(
+    ("classes", "disguise"),
+    [
+        (True, lambda y: y.map({True: "approved", False: "declined"})),
+        (True, lambda y: 7 - y.astype(int)),
+        (True, lambda y: y.map({True: "a", False: "b"}).where(y.index % 10 > 0)),
+        (False, lambda y: 1.17 * y + 3),
+        (False, lambda y: np.exp(-y)),
+    ],
+)
+def test_the_target_under_another_name_is_left_out(rng, classes, disguise):
+    table = independent(rng, classes=classes)
+    table["leak"] = disguise(table["y"])
+    assert "target under another name" in evaluate(table, "y").columns_left_out["leak"]
+    assert "leak" in evaluate(table, "y", keep="leak").columns_used
+
+
+@pytest.mark.parametrize("classes", [True, False])
+def test_a_column_that_is_nearly_perfect_alone_is_named_in_the_verdict(rng, classes):
+    table = independent(rng, classes=classes)
+    assert "Beware" not in said(evaluate(table, "y"))
+    table["leak"] = table["y"] + 0.02 * rng.normal(size=300)
+    verdict = repr(evaluate(table, "y")).split("\n\n")[1]
+    assert "Beware: 'leak' alone predicts almost perfectly" in " ".join(verdict.split())
+
+
+@pytest.mark.parametrize(
+    ("counts", "classes"),
+    [
+        ({"AA": 30, "Aa": 30, "aa": 30}, ["AA", "Aa", "aa"]),
+        ({"AA": 60, "Aa": 30, "aa": 9, "aa ": 1}, ["AA", "Aa", "aa"]),
+        ({"AaBb": 30, "aabb": 30}, ["AaBb", "aabb"]),
+        ({"CO": 30, "Co": 30, "Fe": 30, "FE": 1}, ["CO", "Co", "Fe"]),
+        ({"Y": 40, "N": 40, "y": 2, " N": 30}, ["N", "Y"]),
+        ({"Yes": 30, "yes": 25, "No": 30, "no": 25}, ["No", "Yes"]),
+    ],
+)
+def test_letter_case_tells_classes_apart_only_in_common_codes(rng, counts, classes):
+    labels = rng.permutation(np.repeat(list(counts), list(counts.values())))
+    assert list(evaluate(independent(rng, len(labels)).assign(y=labels), "y").recall) == classes

@@ -1,0 +1,170 @@
+"""The test fits the table. These are small runs of what `make bench ONLY=honesty` measures."""
+
+from functools import partial
+
+import made_up
+import numpy as np
+import pandas as pd
+import pytest
+from made_up import said
+
+from knnlib import datasets, error_rate, evaluate, read_table, rmse
+
+
+def generators(count):
+    return [np.random.default_rng(seed) for seed in range(count)]
+
+
+NOISE = {
+    "visits": (made_up.visits, "blocks"),
+    "pairs of visits": (partial(made_up.visits, patients=100, each=2), "blocks"),
+    "visits with a quantity": (partial(made_up.visits, quantity=True), "blocks"),
+    "named visits": (partial(made_up.visits, named="text"), "groups"),
+    "numbered visits": (partial(made_up.visits, named="number"), "groups"),
+    "a few long stays": (partial(made_up.visits, patients=12, each=20, named="number"), "groups"),
+    "a counter": (made_up.counted, "shuffled"),
+    "an uneven counter": (partial(made_up.counted, steps=(1, 40)), "shuffled"),
+    "a sampled counter": (partial(made_up.counted, share=0.4), "shuffled"),
+    "saved twice": (made_up.saved_twice, "copies"),
+    "saved twice, in one column": (partial(made_up.saved_twice, columns=1, digits=5), "copies"),
+    "sent twice": (made_up.sent_twice, "copies"),
+    "sent again next month": (partial(made_up.sent_twice, later="30D"), "copies"),
+    "a short form sent twice": (partial(made_up.sent_twice, levels=3), "copies"),
+}
+
+
+@pytest.mark.parametrize("kind", NOISE)
+def test_where_nothing_predicts_a_new_row_the_baseline_is_not_beaten(kind):
+    make, test = NOISE[kind]
+    reports = [evaluate(make(rng), "y") for rng in generators(10)]
+    assert sum(report.beats_baseline for report in reports) <= 1
+    assert sum(report.test == test for report in reports) >= 8
+
+
+INDEPENDENT = {
+    "an irrelevant date": made_up.independent,
+    "in order of that date": lambda *a: made_up.independent(*a).sort_values("date"),
+    "a date of birth": partial(made_up.independent, born=8),
+    "sorted by the target": lambda *a: made_up.independent(*a).sort_values("y"),
+    "sorted by a feature": lambda *a: made_up.independent(*a).sort_values("x0"),
+    "whole-number measurements": lambda *a: (t := made_up.independent(*a)).assign(
+        x0=(4 * t["x0"]).round(), x1=(3 * t["x1"]).round()
+    ),
+}
+
+
+@pytest.mark.parametrize("kind", INDEPENDENT)
+def test_independent_rows_raise_no_alarm(kind):
+    cases = [(rows, classes) for rows in (60, 300) for classes in (False, True)]
+    tables = [INDEPENDENT[kind](rng, *case) for case in cases for rng in generators(3)]
+    assert {evaluate(table, "y").test for table in tables} == {"shuffled"}
+
+
+def test_a_designed_experiment_and_the_books_independent_tables_raise_no_alarm():
+    trial, wine = made_up.field_trial(generators(1)[0]), datasets.wine()
+    for table, target in [
+        (trial, "y"),
+        (trial[["plot", "y"]], "y"),
+        (pd.DataFrame(wine.X).assign(y=wine.y), "y"),
+        (read_table(datasets.path("penguins.csv")), "species"),
+        (read_table(datasets.path("penguins-raw.csv")), "Species"),
+    ]:
+        report = evaluate(table, target)
+        assert (report.test, report.beats_baseline) == ("shuffled", True)
+        assert report.shuffled_error == report.error
+
+
+@pytest.mark.parametrize("mixed", [False, True])
+def test_a_random_walk_is_reported_as_its_future_will_be(mixed):
+    ratios = []
+    for rng in generators(15):
+        table = made_up.prices(rng)
+        past, future = table[:500], table[500:]
+        report = evaluate(made_up.mixed_up(rng, past) if mixed else past, "y")
+        assert (report.test, report.test_column, report.beats_baseline) == ("time", "day", False)
+        ratios.append(rmse(future["y"], report.predict(future)) / report.error)
+    assert 1 / 1.5 < np.median(ratios) < 1.5
+    assert report.shuffled_error < report.error / 2
+    assert "repeating the last known value" in said(report)
+    assert len(report.predictions) == 333
+
+
+def test_a_town_gets_both_figures_and_an_option_settles_it():
+    table = made_up.towns(generators(1)[0])
+    report = evaluate(table, "y")
+    assert f"For a new town, its RMSE is {report.error:.4g}" in said(report)
+    assert f"For a known town, as in a shuffle, the RMSE is {report.shuffled_error:.4g}" in said(
+        report
+    )
+    assert "shuffle=True" in said(report) and "groups='town'" in said(report)
+    assert evaluate(table, "y", groups="Town ").error == report.error
+    known = evaluate(table, "y", shuffle=True)
+    assert known.test == "shuffled" and known.beats_baseline
+    assert known.error == pytest.approx(report.shuffled_error, rel=0.05)
+
+
+def test_a_column_that_is_left_out_can_still_name_the_families_or_the_time():
+    rng = generators(1)[0]
+    report = evaluate(made_up.visits(rng, named="text"), "y", ignore="patient")
+    assert (report.test_column, report.beats_baseline) == ("patient", False)
+    table = made_up.independent(rng).assign(step=range(300))
+    report = evaluate(table, "y", time="step")
+    assert "step" in report.columns_left_out and report.beats_baseline
+    assert report.predictions.index.tolist() == list(range(100, 300))
+
+
+def test_no_later_row_has_a_say_in_a_prediction_for_an_earlier_one():
+    table = made_up.independent(generators(1)[0]).sort_values("date", ignore_index=True)
+    changed = table.assign(y=table["y"].where(table.index < 220, 99))
+    before, after = (evaluate(t, "y", time="date").predictions.loc[:259] for t in (table, changed))
+    assert (before == after).all()
+
+
+def test_few_groups_and_blank_groups():
+    table = made_up.independent(generators(1)[0]).assign(site=[*"abc", None] * 75)
+    assert len(evaluate(table, "y", groups="site").predictions) == 300
+    assert evaluate(table.dropna(), "y", groups="site").test == "groups"
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"groups": "site", "shuffle": True}, "pass only one"),
+        ({"groups": "sight"}, "Did you mean 'site'"),
+        ({"time": "site"}, "needs dates or numbers"),
+        ({"groups": "one"}, "'one' has too few different values"),
+        ({"time": "one"}, "'one' has too few different values"),
+    ],
+)
+def test_a_test_that_cannot_be_made_is_refused(options, message):
+    table = made_up.independent(generators(1)[0]).assign(site=[*"abc"] * 100, one=1)
+    with pytest.raises(ValueError, match=message):
+        evaluate(table, "y", **options)
+
+
+@pytest.mark.parametrize(
+    ("make", "rows", "floor"),
+    [
+        (made_up.independent, 50, 0.9),
+        (partial(made_up.independent, classes=True), 50, 0.9),
+        (made_up.skewed, 100, 0.85),
+    ],
+)
+def test_the_interval_holds_the_error_on_new_rows(make, rows, floor):
+    held = []
+    for rng in generators(60):
+        table = make(rng, 5000)
+        report = evaluate(table[:rows], "y")
+        loss = rmse if report.task == "regress" else error_rate
+        error = loss(table["y"][rows:], report.predict(table[rows:]))
+        held.append(report.interval.low <= error <= report.interval.high)
+    assert np.mean(held) >= floor
+    assert ("less sure" in said(report)) == (make is made_up.skewed)
+
+
+@pytest.mark.parametrize("make", [made_up.visits, made_up.towns, made_up.prices, made_up.counted])
+def test_the_first_five_lines_give_the_answer(make):
+    report = evaluate(make(generators(1)[0]), "y")
+    top = " ".join(repr(report).splitlines()[:5])
+    assert "beat the baseline" in top.replace("beats", "beat")
+    assert "95% interval" in top and "and the baseline's is" in top
