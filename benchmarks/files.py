@@ -1,5 +1,6 @@
 """read_table beside pandas.read_csv, on clean files. Each reading has a process of its own."""
 
+import csv
 import tempfile
 import time
 from collections.abc import Callable
@@ -44,12 +45,20 @@ def orders(rows: int) -> Any:
     return table
 
 
+def comments(rows: int) -> Any:
+    rng = np.random.default_rng(0)
+    words = ["order", "late", "refund", "please", "café", "12", "broken,", "thanks", "the", "was"]
+    return rounded(rows).iloc[:, :2].assign(text=[*map(" ".join, rng.choice(words, (rows, 9)))])
+
+
 # The table, and how it is written. pandas is told that, and read_table has to find it out.
 KINDS: dict[str, tuple[Callable[[int], Any], dict[str, Any]]] = {
     "Numbers with 2 decimals": (rounded, {}),
     "Numbers with 17 digits": (measurements, {}),
     "784 columns of whole numbers": (pixels, {}),
     "Numbers, text and dates": (orders, {}),
+    "Free text": (comments, {}),
+    "Every cell in quotes": (orders, {"quoting": csv.QUOTE_ALL}),
     "Semicolons and decimal commas": (rounded, {"sep": ";", "decimal": ","}),
 }
 

@@ -35,10 +35,19 @@ def as_written(cell: Any) -> str:
     return unicodedata.normalize("NFC", " ".join(str(cell).split()))
 
 
+def is_tidy(text: str) -> bool:
+    """Whether `as_written` would surely leave it as it is. This is quick on a whole column."""
+    one_space = text.isprintable() and "  " not in f" {text} "
+    return one_space and unicodedata.is_normalized("NFC", text)
+
+
 def are_blank(words: Any, more: list[str]) -> Any:
     """Whether each word is a usual way to say "missing", or is one of `more`. Na is sodium."""
     blanks = MISSING | {word.casefold() for word in more}
-    return np.array([w.casefold() in blanks and (w != "Na" or w in more) for w in words], bool)
+    longest = max(map(len, blanks))
+    found = {word for word in words if len(word) <= longest and word.casefold() in blanks}
+    found -= {"Na"} - set(more)
+    return np.array([word in found for word in words] if found else np.zeros(len(words)), bool)
 
 
 def looks_numeric(cell: Any) -> bool:

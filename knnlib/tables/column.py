@@ -1,6 +1,9 @@
 """The cells of one column, and where in the file each is. A million have only a few shapes."""
 
+import io
+import itertools
 import re
+from collections import defaultdict
 from collections.abc import Callable
 from functools import cached_property
 from typing import Any
@@ -8,11 +11,20 @@ from typing import Any
 import numpy as np
 
 from knnlib.tables import dates
-from knnlib.tables.cells import NUMBER, STORED, are_blank, as_written
+from knnlib.tables.cells import NUMBER, STORED, are_blank, as_written, is_tidy
 from knnlib.tables.rules import Rules
 
 SAMPLE, MOSTLY = 10_000, 0.99  # where the cells hardly repeat, it is slower to look for repeats
-TO_SHAPE = bytes.maketrans(b"23456789", b"11111111")  # 31.5 and 47.2 both have the shape 11.1
+# 31.5 and 47.2 both have the shape 11.1. The line breaks within cells change places with NULs.
+TO_SHAPE = bytes.maketrans(b"23456789\0\n", b"11111111\n\0")
+
+
+def _shapes(words: Any) -> tuple[Any, Any]:
+    """The number of each word's shape, and the shapes."""
+    lines = io.BytesIO("\0".join([*words.tolist(), ""]).encode().translate(TO_SHAPE))
+    numbers: dict[bytes, int] = defaultdict(itertools.count().__next__)
+    which = np.fromiter(map(numbers.__getitem__, lines), np.intp)
+    return which, np.array([line[:-1].replace(b"\0", b"\n").decode() for line in numbers], object)
 
 
 class Column:
@@ -23,16 +35,20 @@ class Column:
 
         self.name, self.line, self.rules = name, line, rules
         self.missing = rules.missing + rules.missing_in.get(name, [])
-        if len(cells) > SAMPLE and len(set(cells[:SAMPLE])) > MOSTLY * SAMPLE:
+        if len(set(cells[:SAMPLE])) > MOSTLY * SAMPLE:
             self.codes, self.written = np.arange(len(cells)), cells.copy()
         else:
             self.codes, self.written = pd.factorize(cells)
-        text = "\0".join(self.written.tolist()).encode().translate(TO_SHAPE)
-        which, distinct = pd.factorize(np.array(text.split(b"\0"), object))
-        raw_shapes = np.array([shape.decode() for shape in distinct], object)
-        stored = np.array([shape.startswith(STORED) for shape in raw_shapes])
-        shapes = np.array([as_written(shape) for shape in raw_shapes], object)
-        shapes[stored] = "-1"  # which fits either decimal mark
+        which, raw_shapes = _shapes(self.written[:SAMPLE])
+        if len(raw_shapes) > MOSTLY * SAMPLE:  # free text may stand for its own shape
+            which, raw_shapes = np.arange(len(self.written)), self.written.copy()
+        elif len(self.written) > SAMPLE:
+            which, raw_shapes = _shapes(self.written)
+        shapes, stored = raw_shapes.copy(), np.zeros(len(raw_shapes), bool)
+        if not is_tidy(" ".join(filter(None, raw_shapes))):
+            stored = np.array([shape.startswith(STORED) for shape in raw_shapes])
+            shapes = np.array([as_written(shape) for shape in raw_shapes], object)
+            shapes[stored] = "-1"  # which fits either decimal mark
         untidy = (shapes != raw_shapes)[which]
         self.written[untidy] = [as_written(word) for word in self.written[untidy]]
         self.known = ~are_blank(shapes, [])[which]
@@ -51,7 +67,7 @@ class Column:
 
     def misfits(self, pattern: re.Pattern[str] | str) -> Any:
         match = re.compile(pattern).fullmatch
-        return np.array([not match(shape) for shape in self.shapes], bool)[self.which]
+        return ~np.fromiter(map(match, self.shapes), bool, len(self.shapes))[self.which]
 
     def parts(self, patterns: list[str]) -> dates.Parts:
         return dates.parts_of(self.words, self.shapes, self.which, patterns)

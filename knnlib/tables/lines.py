@@ -107,7 +107,7 @@ def _tidied(data: bytes, separator: str) -> bytes:
     if separator == " ":
         return b"\n".join(b" ".join(line.split()) for line in io.BytesIO(data))
     after_quote = f'" +(?={re.escape(separator)}|\n|$)'
-    return re.sub(after_quote.encode(), b'"', data) if b'"' in data else data
+    return re.sub(after_quote.encode(), b'"', data) if b'" ' in data else data
 
 
 def _split(data: bytes, separator: str, strict: bool) -> Iterator[tuple[int, list[str]]]:

@@ -103,11 +103,14 @@ class Rows:
         separator = re.escape(self.separator)
         if not self.separator.isascii() or re.search(f'\n[ \t"{separator}]*+\n'.encode(), data):
             return False
-        if b'"' in data:
-            quoted = f'"(?<![^{separator}\n]")[^"]*+(?:""[^"]*+)*+"(?=[{separator}\n])'
-            data = re.sub(quoted, "", data.decode("latin-1")).encode("latin-1")
-        content = bytes(set(range(256)) - set(f'{self.separator}"\n'.encode()))
-        skeleton = data.translate(None, content)[1:]
+        marks = f'{self.separator}"\n'.encode()
+        skeleton = data.translate(None, bytes(set(range(256)) - set(marks)))[1:]
+        if b'"' in skeleton:
+            if not _quotes_enclose_cells(data, marks):
+                return False
+            letters = np.frombuffer(skeleton, np.uint8)
+            is_quote = letters == ord('"')
+            skeleton = letters[~(np.logical_xor.accumulate(is_quote) | is_quote)].tobytes()
         row = f"{self.separator * (len(self.names) - 1)}\n".encode()
         return skeleton == row * (len(skeleton) // len(row))
 
@@ -123,3 +126,15 @@ class Rows:
             f"Line {number} has {cells} cells, but line {self.start} has {width}. Mend it, "
             f"leave it out with skip=[{number}], or give the right separator=."
         )
+
+
+def _quotes_enclose_cells(data: bytes, marks: bytes) -> bool:
+    """Whether they come in pairs, with one of the `marks` just outside each."""
+    letters, seen = np.frombuffer(data, np.uint8), 0
+    for at in range(0, len(data), BLOCK):
+        quotes = at + np.flatnonzero(letters[at : at + BLOCK] == ord('"'))
+        opening, closing = quotes[seen % 2 :: 2], quotes[1 - seen % 2 :: 2]
+        if letters[np.append(opening - 1, closing + 1)].tobytes().translate(None, marks):
+            return False
+        seen += len(quotes)
+    return seen % 2 == 0

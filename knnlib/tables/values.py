@@ -13,6 +13,7 @@ from knnlib.tables.column import Column
 
 MOST_LEVELS, FEWEST_REPEATS = 12, 3  # a scale such as 0, 1, 2, 3+ has few levels, which recur
 TRUTH = re.compile("true|false", re.IGNORECASE)
+MAY_BE_VALUE = r"(?s)(\w+\.? )?[^a-zA-Z\d]{0,4}\d.*"  # a digit comes first, or after a month
 # With nothing else to go by, the separator says which of 1.234 and 1,234 are beyond doubt.
 BEYOND_DOUBT = {",": ".*", ";": "[^.,]*"}
 ODD = (
@@ -58,6 +59,8 @@ def _kind(column: Column, notes: list[str]) -> str:
     if column.marks or column.fits(TRUTH):
         return "number"
     counts = column.counts
+    if 2 * counts[column.misfits(MAY_BE_VALUE)].sum() > counts.sum():
+        return "text"  # as below, but in one pass
     odd_words = {"number": _not_numbers(column), "date": column.misfits(dates.DATE)}
     odd_words["duration"] = column.misfits(dates.DURATION)
     kind, odd = min(odd_words.items(), key=lambda item: counts[item[1]].sum())

@@ -91,3 +91,10 @@ def test_a_column_that_hardly_repeats_goes_by_the_same_rules(read):
 def test_no_reader_is_loaded_until_it_is_needed():
     code = "import sys, knnlib; assert not {'pandas', 'chardet', 'openpyxl'} & set(sys.modules)"
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def test_a_long_column_of_free_text_is_tidied_as_a_short_one_is(read):
+    words = [f"{number:b} bottles".replace("1", "x") for number in range(12_000)]
+    cells = [*words, " two  spaces", "e\u0301", "?"]
+    table = read("n,remark\n" + "".join(f"{at},{cell}\n" for at, cell in enumerate(cells)))
+    assert table["remark"].fillna("blank").tolist() == [*words, "two spaces", "é", "blank"]
