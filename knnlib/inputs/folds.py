@@ -14,7 +14,7 @@ Fold = tuple[Indices, Indices]  # the row numbers to train on, and those to test
 
 
 def as_families(groups: Any, rows: int) -> tuple[Indices, Indices, str]:
-    """Each family's first row, each row's family, and what to call them. Names make no difference."""
+    """Each family's first row, each row's family, and what to call them in a message."""
     if groups is None:
         return np.arange(rows), np.arange(rows), "rows"
     codes = encode(as_labels(groups, "groups", rows))[1]

@@ -68,8 +68,6 @@ def evaluate(
         easier = examiner.plain if way.kind == "copies" else examiner.shuffled
         beside = outcome if way is easier else examiner.examine(easier)
     if repeats := len(copies) - len(np.unique(copies)):
-        data.notes.append(
-            f"Rows that repeat another, or nearly so: {repeats:,}. No row was tested against its own copy."
-        )
+        data.notes.append(f"Copies or near-copies, held out with their originals: {repeats:,}.")
     model.set_params(k=outcome.choice.k).fit(data.features, data.labels)
     return Report(data, model, outcome, beside.error)

@@ -1,4 +1,4 @@
-"""Cheap signs that rows are not independent. Each suggests a way of testing, which may confirm it."""
+"""Cheap signs that rows are not independent. Each suggests a test, which may confirm it."""
 
 from typing import Any
 
@@ -13,6 +13,7 @@ from knnlib.report.screening import holds_whole_numbers, unlikeness
 from knnlib.report.ways import Way, by_value, in_time
 
 NEAR, CROWD = 0.05, 10  # a near-copy is within this share of the way to the tenth neighbour
+NEAR_IN_FEW = {1: 0.0025, 2: 0.01}  # on a line or a plane, chance puts rows closer together
 OFTEN, EXCESS = 0.1, 1.25  # repeats are natural if chance makes this share, and nearly all, of them
 MANY_VALUES = 10  # a column with fewer is taken to hold all the values that there will ever be
 SAMPLE = 500  # rows whose nearest neighbours are looked at
@@ -33,10 +34,9 @@ def find_copies(data: Intake) -> Indices:
     if rest.shape[1] > 1 and _repeats_by_chance(rest) < OFTEN * len(rest):
         table = rest
     first, copy_of, counts = _different_rows(table)
-    are_natural = _repeats_by_chance(table) > max(
-        OFTEN * len(table), (len(table) - len(first)) / EXCESS
-    )
-    # If every row occurs twice, or every row thrice, the table was pasted. A tiny one may be a plan.
+    repeats, by_chance = len(table) - len(first), _repeats_by_chance(table)
+    are_natural = by_chance > OFTEN * len(table) and repeats < EXCESS * by_chance
+    # If every row occurs twice, or thrice, the table was pasted, unless it is a small experiment.
     was_pasted = np.gcd.reduce(counts) > 1 and len(data.features.drop_duplicates()) >= FEWEST_ROWS
     if are_natural and not was_pasted:
         return np.arange(len(table))
@@ -44,7 +44,7 @@ def find_copies(data: Intake) -> Indices:
     different = table.iloc[first]
     distances, indices = _neighbours(different, different, CROWD + 1)
     measures = sum(column_kind(table[name]) != "category" for name in table)
-    near = NEAR if measures > 1 else NEAR**2  # on a line, chance puts rows much closer together
+    near = NEAR_IN_FEW.get(measures, NEAR)
     leader = np.where(distances <= near * distances[:, -1:], first[indices], len(table)).min(axis=1)
     return leader[copy_of][leader[copy_of]]  # the leader's own leader joins up a chain
 
@@ -100,7 +100,7 @@ def families(data: Intake) -> list[Way]:
 
 
 def _is_measure(column: Any, way: Way, data: Intake) -> bool:
-    """The next value of a measurement has labels nearly as like as its own. The next code has not."""
+    """A measurement's next value has labels nearly as like as its own. The next code has not."""
     within = unlikeness(data.scores, way.keys, same_key=True)
     across = unlikeness(data.scores, way.keys, len(column) // column.nunique(), same_key=False)
     return column_kind(column) != "category" and across < min(ALIKE, (1 + within) / 2)
@@ -111,6 +111,11 @@ def clocks(data: Intake) -> list[Way]:
     dates = [column for _, column in data.others.items() if column_kind(column) == "date"]
     ways = [in_time(column) for column in dates if column.nunique() >= MANY_VALUES]
     return [way for way in ways if _in_order(way.keys) > MOSTLY or _wanders(data.scores, way.keys)]
+
+
+def follows(scores: Any, way: Way) -> bool:
+    """Whether the labels of successive dates are alike, by more than three standard errors."""
+    return unlikeness(scores, way.keys) < min(ALIKE, 1 - 3 / len(scores) ** 0.5)
 
 
 def blocks(data: Intake) -> list[Way]:

@@ -71,9 +71,9 @@ class Examiner:
         return hardest
 
     def later_is_harder(self, way: Way) -> bool:
-        """A forward test has fewer rows, and only new dates. Neither is to count against it."""
+        """Against shuffled folds of the same sizes, and without a date that is irrelevant."""
         judge, names = self, list(self.data.features)
-        if way.column in names and len(names) > 1:
+        if way.column in names and len(names) > 1 and not clues.follows(self.data.scores, way):
             dateless = copy(self)
             dateless.trial, dateless.runs = self.trial.without(names.index(way.column)), {}
             judge = self if dateless.is_worse(self.shuffled, self.shuffled, than=self) else dateless

@@ -55,11 +55,12 @@ class Measure:
         losses = (self.sizes(truth, predicted) / error) ** (2 if self.regress else 1)
         deviations = weights * (losses - 1)
         totals = [np.bincount(each, deviations)[np.unique(each)] for each in groupings]
-        spread = max(map(_standard_error, [deviations, *totals])) * SHARED_TRAINING**0.5
+        spreads = [_standard_error(each) * SHARED_TRAINING**0.5 for each in [deviations, *totals]]
+        spread = max(spreads)
         if not self.regress:  # Wilson's, for as many independent rows as would vary that much
             return wilson(error, (1 - error) / error / spread**2)
         skewness = max(np.sum(deviations**3), 0) / (np.sum(deviations**2) ** 1.5 or 1)
-        reach = np.array([-Z, Z + LONG_TAIL * skewness]) * spread
+        reach = [-Z * spread, Z * spread + LONG_TAIL * skewness * spreads[0]]
         return Interval(*(error * np.sqrt(np.exp(reach))).tolist())
 
 

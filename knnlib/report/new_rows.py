@@ -37,9 +37,8 @@ class NewRows:
         if isinstance(rows, pd.Series):
             return as_one_row(rows)
         if not is_frame(rows):
-            raise TypeError(
-                f"New rows must be a DataFrame, a path, a dict or a Series, not {type(rows).__name__}."
-            )
+            kind = type(rows).__name__
+            raise TypeError(f"New rows must be a DataFrame, path, dict or Series, not {kind}.")
         return rows
 
     def __call__(self, rows: Any) -> Any:
@@ -63,8 +62,7 @@ class NewRows:
             known, values = self.columns.codes.get(at), numbers[:, at]
             if known is None:
                 odd = (values < self.low[at]) | (values > self.high[at])
-                seen = self.data.features[name].dropna()
-                problem = f"far outside those in training ({listed([seen.min()])} to {listed([seen.max()])})"
+                problem = "far outside those in training"
             else:
                 odd, problem = values == len(known), "not seen in training"
                 is_closed = len(known) < MANY_VALUES and name != self.family
@@ -76,6 +74,7 @@ class NewRows:
                     )
             if odd.any():
                 yield (
-                    f"Doubt the answers for {odd.sum():,} of {len(odd):,} rows ({listed(table.index[odd])}): "
-                    f"{name!r} has values {problem}, such as {listed(column[odd][:1])}."
+                    f"Doubt the answers for {odd.sum():,} of {len(odd):,} rows "
+                    f"({listed(table.index[odd])}): {name!r} has values {problem}, such as "
+                    f"{listed(column[odd].iloc[:1])}."
                 )

@@ -168,3 +168,11 @@ def test_the_first_five_lines_give_the_answer(make):
     top = " ".join(repr(report).splitlines()[:5])
     assert "beat the baseline" in top.replace("beats", "beat")
     assert "95% interval" in top and "and the baseline's is" in top
+
+
+def test_real_families_and_real_time_are_noticed():
+    vowels = evaluate(read_table(datasets.path("vowels.csv")), "word")
+    assert vowels.test_column == "speaker" and vowels.error > 10 * vowels.shuffled_error
+    bikes = read_table(datasets.path("bikes.csv"))
+    for days in (bikes, bikes[:365], bikes[365:]):
+        assert evaluate(days, "rentals").test == "time"
