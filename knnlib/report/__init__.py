@@ -7,7 +7,7 @@ import numpy as np
 
 from knnlib.display.progress import progress
 from knnlib.estimators import KNNClassifier, KNNRegressor
-from knnlib.report.clues import find_copies
+from knnlib.report.copies import find_copies
 from knnlib.report.examiner import Examiner
 from knnlib.report.intake import Intake
 from knnlib.report.result import Report

@@ -31,7 +31,6 @@ class Outcome:
     """One way's nested cross-validation. `predicted` is for the `tested` rows."""
 
     way: Way
-    measure: Measure
     choice: KChoice
     tested: Indices
     predicted: Labels
@@ -71,12 +70,15 @@ class Examiner:
         return hardest
 
     def later_is_harder(self, way: Way) -> bool:
-        """Against shuffled folds of the same sizes, and without a date that is irrelevant."""
+        """Unless the labels follow the dates, neither fewer rows nor new dates are to count."""
+        if clues.follows(self.data.scores, way):
+            return self.is_worse(way, self.shuffled)
         judge, names = self, list(self.data.features)
-        if way.column in names and len(names) > 1 and not clues.follows(self.data.scores, way):
+        if way.column in names and len(names) > 1:
             dateless = copy(self)
             dateless.trial, dateless.runs = self.trial.without(names.index(way.column)), {}
-            judge = self if dateless.is_worse(self.shuffled, self.shuffled, than=self) else dateless
+            date_helps = dateless.is_worse(self.shuffled, self.shuffled, than=self)
+            judge = self if date_helps else dateless
         same_sizes = replace(way, keys=np.random.default_rng(self.seed).permutation(way.keys))
         return judge.is_worse(way, same_sizes)
 
@@ -96,16 +98,19 @@ class Examiner:
         if len(self.folds(way, self.everyone)) > 1:
             choice, tested, answers = self.run_on_all(way)
             truth, best = self.trial.y[tested], answers[choice.ks == choice.k][0]
-            sizes[tested] = self.measure.sizes(truth, best) * self.measure.weights(truth)
+            weights = self.measure.weights(truth) * len(truth)
+            sizes[tested] = self.measure.sizes(truth, best) * weights
         return sizes
 
     def folds(self, way: Way, rows: Indices) -> list[Fold]:
-        pairs = [(rows[train], rows[test]) for train, test in way.folds(rows, self.seed)]
-        if way is not self.plain:
-            pairs = [(a[~np.isin(self.copies[a], self.copies[b])], b) for a, b in pairs]
-        return [
-            (train, test) for train, test in pairs if len(test) and self.trial.room([(train, test)])
-        ]
+        pairs = []
+        for train, test in way.folds(rows, self.seed):
+            train, test = rows[train], rows[test]
+            if way is not self.plain:
+                train = train[~np.isin(self.copies[train], self.copies[test])]
+            if len(test) and self.trial.training.row_weights[train].any():
+                pairs.append((train, test))
+        return pairs
 
     def run(self, pairs: list[Fold], largest_k: float = math.inf) -> Run:
         largest_k = min(largest_k, self.trial.room(pairs))
@@ -122,13 +127,10 @@ class Examiner:
     def examine(self, way: Way) -> Outcome:
         """Answer each fold with the k that its training rows alone would choose."""
         pairs = self.folds(way, self.everyone)
-        inner_pairs = [
-            self.folds(way, train) or self.folds(self.plain, train) for train, _ in pairs
-        ]
+        trains = [train for train, _ in pairs]
+        inner_pairs = [self.folds(way, rows) or self.folds(self.plain, rows) for rows in trains]
         if len(pairs) < 2 or not all(inner_pairs):
-            raise ValueError(
-                f"{way.column or 'The table'!r} has too few different values to test on."
-            )
+            raise ValueError(f"{way.column!r} has too few different values to test on.")
         choice, tested, answers = self.run_on_all(way)
         inner = [self.run(each, largest_k=choice.ks[-1])[0] for each in inner_pairs]
         fold = np.repeat(np.arange(len(pairs)), [len(test) for _, test in pairs])
@@ -145,12 +147,10 @@ class Examiner:
         with_fewer_rows = float(np.mean([each.losses.min() for each in inner]))
         if choice.losses.min() < with_fewer_rows:
             low *= float(choice.losses.min() / with_fewer_rows) ** 2
-        guesses = self.guesses(way, [train for train, _ in pairs])
+        guesses = self.guesses(way, trains)
         baselines = {name: self.measure(truth, each[fold]) for name, each in guesses.items()}
         error, given = self.measure(truth, predicted), self.trial.as_given(predicted)
-        return Outcome(
-            way, self.measure, choice, tested, given, error, Interval(low, high), baselines
-        )
+        return Outcome(way, choice, tested, given, error, Interval(low, high), baselines)
 
     def guesses(self, way: Way, trains: list[Indices]) -> dict[str, Labels]:
         """Each baseline's one answer for each fold."""
@@ -158,11 +158,8 @@ class Examiner:
         if self.data.regress:
             guesses = {"always answering the mean": np.array([y[rows].mean() for rows in trains])}
         else:
-            guesses = {
-                "always answering the commonest class": np.full(
-                    len(trains), np.bincount(y).argmax()
-                )
-            }
+            commonest = np.bincount(y).argmax()
+            guesses = {"always answering the commonest class": np.full(len(trains), commonest)}
         if way.kind == "time":
             latest = [rows[np.argsort(way.keys[rows], kind="stable")[-1]] for rows in trains]
             guesses["repeating the last known value"] = y[latest]

@@ -10,8 +10,8 @@ import numpy as np
 from knnlib.display import listed
 from knnlib.inputs.arrays import as_one_row, by_name, is_frame
 from knnlib.inputs.columns import Columns
-from knnlib.report.clues import MANY_VALUES
 from knnlib.report.intake import Intake
+from knnlib.report.screening import MANY_VALUES
 from knnlib.tables import read_new_rows
 from knnlib.tables.names import find_column
 

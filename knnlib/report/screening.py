@@ -7,7 +7,8 @@ import numpy as np
 from knnlib.inputs.columns import column_kind
 from knnlib.tables.cells import is_spoilt, looks_like_date, looks_numeric
 
-MANY = 20  # with fewer different values, even in a long table, a column names no rows
+MANY_VALUES = 10  # a column with fewer is taken to hold all the values that there will ever be
+FEWEST_NAMES = 20  # a column with fewer different values is no identifier in a long table
 YEARS = 1800, 2100  # whole numbers between these count, but they also mean something
 STEADY = 0.8  # the share of a counter's steps that are equal, if it has holes or starts again
 STRAIGHT = 0.99  # how a counter with uneven steps correlates with the row number
@@ -24,7 +25,7 @@ def reason_to_leave_out(column: Any, labels: Any, regress: bool) -> str | None:
         return f"mostly empty ({len(column) - len(known)} of {len(column)} cells)"
     if distinct == 1:
         return "constant"
-    if distinct > min(MANY, STEADY * len(known)):
+    if distinct > min(FEWEST_NAMES, STEADY * len(known)):
         if column_kind(column) == "category" and 2 * distinct > len(known):
             if is_values_as_text(known):
                 return "numbers or dates stored as text (convert them, or load with read_table)"
@@ -47,7 +48,9 @@ def _counts_rows(values: Any) -> bool:
     is_steady = max(np.mean(steps == step), np.mean(steps == -step)) > STEADY
     is_straight = abs(np.corrcoef(values, np.arange(len(values)))[0, 1]) > STRAIGHT
     share_taken = len(different) * step / (np.ptp(different) + step)
-    is_dense = share_taken >= max(DENSE, MANY / 2 / len(values))  # where chance would make repeats
+    is_dense = share_taken >= max(
+        DENSE, MANY_VALUES / len(values)
+    )  # where chance would make repeats
     return bool(is_steady or (len(different) == len(values) and (is_straight or is_dense)))
 
 

@@ -90,15 +90,15 @@ def parts(report: "Report", data: Intake, outcome: Outcome) -> Iterator[Piece]:
     baseline = guesses[0] if len(guesses) == 1 else f"the better of {' and '.join(guesses)}"
     yield f"{task} The baseline is {baseline}. Cross-validation chose {report.model!r}."
     if not data.regress:
-        yield from _classes(report, data, outcome)
+        yield from _classes(report, data)
     yield from _account(report, data)
 
 
-def _classes(report: "Report", data: Intake, outcome: Outcome) -> Iterator[Piece]:
+def _classes(report: "Report", data: Intake) -> Iterator[Piece]:
     assert report.confusion is not None
     labels, counts = report.confusion.labels, report.confusion.counts
     sizes = data.labels.value_counts()
-    if outcome.measure.balanced:
+    if report.model.get_params().get("class_weight") == "balanced":
         yield f"The plain error rate is {report.error_rate:.1%}."
     elif sizes.min() < RARE * sizes.max():
         yield (

@@ -170,6 +170,14 @@ def test_the_first_five_lines_give_the_answer(make):
     assert "95% interval" in top and "and the baseline's is" in top
 
 
+def test_repeated_measurements_of_one_sample_stay_together():
+    rng = generators(1)[0]
+    table = pd.concat([made_up.numbers(rng, 80, 3).assign(y=rng.normal(size=80))] * 3)
+    table["y"] += 0.3 * rng.normal(size=240)
+    report = evaluate(made_up.mixed_up(rng, table), "y")
+    assert (report.test, report.beats_baseline) == ("copies", False)
+
+
 def test_real_families_and_real_time_are_noticed():
     vowels = evaluate(read_table(datasets.path("vowels.csv")), "word")
     assert vowels.test_column == "speaker" and vowels.error > 10 * vowels.shuffled_error

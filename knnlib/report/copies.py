@@ -1,0 +1,63 @@
+"""Telling copies of a row, which would flatter a test, from rows that just happen to agree."""
+
+from typing import Any
+
+import numpy as np
+
+from knnlib.estimators import KNNRegressor
+from knnlib.inputs.arrays import Indices
+from knnlib.inputs.columns import column_kind
+from knnlib.neighbours import Neighbors
+from knnlib.report.intake import FEWEST_ROWS, Intake, check_enough
+from knnlib.report.screening import MANY_VALUES, holds_whole_numbers
+
+NEAR, CROWD = 0.05, 10  # a near-copy is within this share of the way to the tenth neighbour
+NEAR_IN_FEW = {1: 0.0025, 2: 0.01}  # on a line or a plane, chance puts rows closer together
+RARELY = 0.1  # if chance would repeat under this share of the rows, a repeat is taken for a copy
+EXCESS = 1.25  # and so it is if there are this many times more repeats than chance would make
+
+
+def find_copies(data: Intake) -> Indices:
+    """For each row, the first row that it is a copy or a near-copy of: usually itself."""
+    from pandas.util import hash_pandas_object
+
+    features, rows = data.features, len(data.labels)
+    unstamped = features.drop(columns=[name for name in features if _is_stamp(features[name])])
+    labelled = features.copy()
+    labelled[data.target] = data.labels if data.regress else data.labels.astype("category")
+    for table in (unstamped, features, labelled):  # the fewest columns that tell rows apart
+        by_chance = _repeats_by_chance(table) if table.size else rows
+        if by_chance < RARELY * rows:
+            break
+    _, first, copy_of, counts = np.unique(hash_pandas_object(table, index=False), True, True, True)
+    are_natural = by_chance >= RARELY * rows and rows - len(first) < EXCESS * by_chance
+    # If every row occurs twice, or thrice, the table was pasted, unless it is a small experiment.
+    was_pasted = np.gcd.reduce(counts) > 1 and len(features.drop_duplicates()) >= FEWEST_ROWS
+    if are_natural and not was_pasted:
+        return np.arange(rows)
+    check_enough(len(first), "different rows")
+    distances, indices = neighbours(table.iloc[first], table.iloc[first], CROWD + 1)
+    measures = sum(column_kind(table[name]) != "category" for name in table)
+    is_near = distances <= NEAR_IN_FEW.get(measures, NEAR) * distances[:, -1:]
+    leader = np.where(is_near, first[indices], rows).min(axis=1)[copy_of]
+    return leader[leader]  # the leader's own leader joins up a chain
+
+
+def _is_stamp(column: Any) -> bool:
+    """A row that was entered twice may differ in its date, or in a code or number of its own."""
+    if column_kind(column) == "number":
+        return holds_whole_numbers(column) and column.is_unique
+    return column.nunique() >= MANY_VALUES
+
+
+def _repeats_by_chance(table: Any) -> int:
+    """Shuffling each column by itself breaks up the copies."""
+    rng = np.random.default_rng(0)
+    shuffled = table.apply(lambda column: rng.permutation(column.factorize()[0]))
+    return int(shuffled.duplicated().sum())
+
+
+def neighbours(queries: Any, table: Any, k: int) -> Neighbors:
+    """By a distance that does not depend on the reader's options."""
+    search = KNNRegressor(min(k, len(table)), scale="minmax", missing="fill")
+    return search.fit(table, np.zeros(len(table))).kneighbors(queries)
