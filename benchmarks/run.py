@@ -7,6 +7,7 @@ from statistics import geometric_mean
 
 import cases
 import files
+import honesty
 import memory
 from timing import Contenders, best_times
 
@@ -22,7 +23,7 @@ GROUPS: dict[str, Callable[[], Iterator[tuple[str, Contenders]]]] = {
 }
 
 
-REPORTS = {"memory": memory.report, "files": files.report}
+REPORTS = {"memory": memory.report, "files": files.report, "honesty": honesty.report}
 
 
 def time_group(name: str) -> None:

@@ -46,12 +46,7 @@ class KNN(Estimator, ABC):
 
         `sample_weight` multiplies each example's vote. An example of weight 0 is as if absent.
         """
-        voters = self.read(X, flat_target(y), sample_weight).voters()
-        self._fitted = Fitted(voters, self.k)  # the last step that can refuse
-        self.columns_ = voters.columns
-        self._originals = keep_originals(X, voters.rows, self._fitted)
-        self._record_features(voters.rows.shape[1], voters.columns.names)
-        return self
+        return self.learn(X, self.read(X, flat_target(y), sample_weight))
 
     def predict(self, X: Any) -> Labels:
         """The answer for each row of `X`."""
@@ -94,6 +89,15 @@ class KNN(Estimator, ABC):
             fill=self.missing == "fill",
             weighting=self.weights,
         )
+
+    def learn(self, X: Any, training: Training) -> Self:
+        """The second half of `fit`, for what `read` made of `X`."""
+        voters = training.voters()
+        self._fitted = Fitted(voters, self.k)  # the last step that can refuse
+        self.columns_ = voters.columns
+        self._originals = keep_originals(X, voters.rows, self._fitted)
+        self._record_features(voters.rows.shape[1], voters.columns.names)
+        return self
 
     def _queries(self, X: Any) -> Floats:
         self._check_fitted()

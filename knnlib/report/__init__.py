@@ -5,13 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from knnlib.display.progress import progress
 from knnlib.estimators import KNNClassifier, KNNRegressor
 from knnlib.report.copies import find_copies
 from knnlib.report.examiner import Examiner
 from knnlib.report.intake import Intake
 from knnlib.report.result import Report
-from knnlib.report.ways import FOLDS, by_value, in_time
+from knnlib.report.ways import by_value, in_time
 
 __all__ = ["Report", "evaluate"]
 
@@ -56,18 +55,18 @@ def evaluate(
     model = KNNRegressor() if data.regress else KNNClassifier()
     model.set_params(**{"scale": "minmax", "missing": "fill", **options})
     copies = np.arange(len(data.labels)) if shuffle else find_copies(data)
-    with progress(FOLDS * (FOLDS + 2), "Evaluating") as advance:
-        examiner = Examiner(data, model, copies, seed, advance)
-        if groups is not None:
-            way = by_value(data.column(groups), data.classes)
-        elif time is not None:
-            way = in_time(data.column(time))
-        else:
-            way = examiner.shuffled if shuffle else examiner.hardest_way()
-        outcome = examiner.examine(way)
-        easier = examiner.plain if way.kind == "copies" else examiner.shuffled
-        beside = outcome if way is easier else examiner.examine(easier)
+    examiner = Examiner(data, model, copies, seed)
+    if groups is not None:
+        way = by_value(data.column(groups), data.classes)
+    elif time is not None:
+        way = in_time(data.column(time))
+    else:
+        way = examiner.shuffled if shuffle else examiner.hardest_way()
+    outcome = examiner.examine(way)
+    easier = examiner.plain if way.kind == "copies" else examiner.shuffled
+    beside = outcome if way is easier else examiner.examine(easier)
     if repeats := len(copies) - len(np.unique(copies)):
         data.notes.append(f"Copies or near-copies, held out with their originals: {repeats:,}.")
-    model.set_params(k=outcome.choice.k).fit(data.features, data.labels)
-    return Report(data, model, outcome, beside.error)
+    training = model.read(data.features, data.labels).take(examiner.mixed(examiner.everyone))
+    model.set_params(k=outcome.choice.k).learn(data.features, training)
+    return Report(examiner, model, outcome, beside.error)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from knnlib.cross_validation import Trial
-from knnlib.display.progress import Advance
+from knnlib.display.progress import Advance, progress, unseen
 from knnlib.estimators import KNN
 from knnlib.inputs.arrays import Floats, Indices
 from knnlib.inputs.folds import Fold
@@ -47,14 +47,15 @@ def candidate_ks(rows: int) -> list[int]:
 class Examiner:
     """Every test but the `plain` one keeps a row's `copies` out of its training rows."""
 
-    def __init__(self, data: Intake, model: KNN, copies: Indices, seed: int, advance: Advance):
-        self.data, self.copies, self.seed, self.advance = data, copies, seed, advance
+    def __init__(self, data: Intake, model: KNN, copies: Indices, seed: int) -> None:
+        self.data, self.copies, self.seed = data, copies, seed
         self.trial = Trial(model, data.features, data.labels)
         self.measure = Measure(data.regress, self.trial.training.balanced)
         self.everyone = np.arange(len(copies))
         self.shuffled = self.plain = Way("shuffled", copies, data.classes)
         if (copies != self.everyone).any():
             self.plain = replace(self.shuffled, keys=self.everyone)
+        self.lots = np.random.default_rng(seed).random(len(copies))
         self.runs: dict[Way, Run] = {}
 
     def hardest_way(self) -> Way:
@@ -112,16 +113,23 @@ class Examiner:
                 pairs.append((train, test))
         return pairs
 
-    def run(self, pairs: list[Fold], largest_k: float = math.inf) -> Run:
+    def mixed(self, rows: Indices) -> Indices:
+        """The earlier row wins a tie, so in a sorted file one class would win them all."""
+        return rows[np.argsort(self.lots[rows])]
+
+    def run(self, pairs: list[Fold], largest_k: float = math.inf, advance: Advance = unseen) -> Run:
         largest_k = min(largest_k, self.trial.room(pairs))
         ks = [k for k in candidate_ks(len(self.everyone)) if k <= largest_k]
-        tested, answers = self.trial.predict(pairs, ks, self.advance)
+        mixed_pairs = [(self.mixed(train), test) for train, test in pairs]
+        tested, answers = self.trial.predict(mixed_pairs, ks, advance)
         choice = best_k(ks, self.trial.y[tested], answers, self.measure, self.measure.name)
         return choice, tested, answers
 
     def run_on_all(self, way: Way) -> Run:
         if way not in self.runs:
-            self.runs[way] = self.run(self.folds(way, self.everyone))
+            pairs = self.folds(way, self.everyone)
+            with progress(len(pairs), f"Testing ({way.kind})") as advance:
+                self.runs[way] = self.run(pairs, advance=advance)
         return self.runs[way]
 
     def examine(self, way: Way) -> Outcome:
@@ -131,8 +139,9 @@ class Examiner:
         inner_pairs = [self.folds(way, rows) or self.folds(self.plain, rows) for rows in trains]
         if len(pairs) < 2 or not all(inner_pairs):
             raise ValueError(f"{way.column!r} has too few different values to test on.")
-        choice, tested, answers = self.run_on_all(way)
-        inner = [self.run(each, largest_k=choice.ks[-1])[0] for each in inner_pairs]
+        with progress(sum(map(len, inner_pairs)), "Evaluating") as advance:
+            choice, tested, answers = self.run_on_all(way)
+            inner = [self.run(each, choice.ks[-1], advance)[0] for each in inner_pairs]
         fold = np.repeat(np.arange(len(pairs)), [len(test) for _, test in pairs])
         chosen = np.searchsorted(choice.ks, [each.k for each in inner])
         truth, predicted = self.trial.y[tested], answers[chosen[fold], np.arange(len(tested))]

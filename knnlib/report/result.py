@@ -1,6 +1,7 @@
 """What `evaluate` returns."""
 
 from collections.abc import Iterator
+from copy import copy
 from dataclasses import replace
 from typing import Any
 
@@ -9,9 +10,9 @@ from knnlib.display.explanation import Explanation
 from knnlib.estimators import KNN, KNNClassifier
 from knnlib.metrics import confusion_matrix, share_wrong
 from knnlib.report import wording
-from knnlib.report.examiner import Outcome
-from knnlib.report.intake import Intake
+from knnlib.report.examiner import Examiner, Outcome
 from knnlib.report.new_rows import NewRows
+from knnlib.tables.names import find_column
 
 
 class Report(Displayed):
@@ -22,7 +23,7 @@ class Report(Displayed):
       `test_column`, in "blocks" of consecutive rows, or later in "time" by the `test_column`.
     - `error` is that test's result: `error_rate`, `balanced_error` or `rmse` (those that do not
       apply are None). `interval` is its 95% interval, and `beats_baseline` says whether all of
-      that is below the `baseline`. `shuffled_error` is the result under plain shuffled folds.
+      that is below the `baseline`. `shuffled_error` is the result under shuffled folds.
     - `predictions` holds each tested row's prediction from when it was held out; `confusion` and
       `recall` summarise them.
     - `k`, `choice` (a `KChoice`) and `model` are those made from all the rows.
@@ -30,10 +31,13 @@ class Report(Displayed):
       `columns_left_out` give a reason for each.
     """
 
-    def __init__(self, data: Intake, model: KNN, outcome: Outcome, shuffled_error: float) -> None:
+    def __init__(
+        self, examiner: Examiner, model: KNN, outcome: Outcome, shuffled_error: float
+    ) -> None:
         import pandas as pd
 
-        self._data, self._outcome = data, outcome
+        data = self._data = examiner.data
+        self._outcome, self._copies, self._seed = outcome, examiner.copies, examiner.seed
         self._new_rows = model.columns_.tidy = NewRows(data, outcome.way.column)
         self.model, self.choice, self.k = model, outcome.choice, outcome.choice.k
         self.target, self.task = data.target, "regress" if data.regress else "classify"
@@ -83,6 +87,13 @@ class Report(Displayed):
         """The working for one row, such as `table.iloc[0]`. Neighbours go by the table's index."""
         working = self.model.explain(self._new_rows.table(row))
         return replace(working, rows=self._data.features.index[working.rows].tolist())
+
+    def error_alone(self, column: Any) -> float:
+        """The `error` of a model that has only this column, under the same test and baseline."""
+        data = copy(self._data)
+        data.features = data.features[[find_column(self.columns_used, column)]]
+        model = copy(self.model).set_params(metric="euclidean", p=None, scale="minmax")
+        return Examiner(data, model, self._copies, self._seed).examine(self._outcome.way).error
 
     def plot(self, title: str | None = None) -> Any:
         """The curve from which k was chosen, as a matplotlib figure."""

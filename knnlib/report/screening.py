@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from knnlib.inputs.columns import column_kind
+from knnlib.inputs.limits import WHOLE_LIMIT
 from knnlib.tables.cells import is_spoilt, looks_like_date, looks_numeric
 
 MANY_VALUES = 10  # a column with fewer is taken to hold all the values that there will ever be
@@ -87,7 +88,10 @@ def unlikeness(scores: Any, keys: Any, lag: int = 1, same_key: bool | None = Non
 
 
 def holds_whole_numbers(column: Any) -> bool:
-    return column_kind(column) == "number" and bool((column.dropna().astype(float) % 1 == 0).all())
+    if column_kind(column) != "number":
+        return False
+    values = column.dropna().astype(float)
+    return bool(((values % 1 == 0) & (abs(values) < WHOLE_LIMIT)).all())
 
 
 def is_values_as_text(column: Any) -> bool:

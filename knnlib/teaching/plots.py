@@ -20,6 +20,7 @@ from knnlib.teaching.picture import COLOURS, GREY, INK, MARKERS, STYLE, Picture
 
 Axes = Any  # matplotlib's own annotations reject unpacked coordinates and shared options
 WIDTH = 5.6  # inches: narrow enough for the lettering to be legible on a phone
+LONGEST_NAME = 30  # letters beside a bar: more would squeeze the bars off the figure
 LINES = ["-", "--", "-.", ":"]
 styled = mpl.rc_context(STYLE)
 
@@ -223,7 +224,7 @@ def bars(
     drawn = ax.barh(places, list(values.values()), 0.68, color=[COLOURS[c] for c in colours])
     backing = {"fc": "w", "ec": "none", "pad": 0.5}  # keeps a reference line out of the digits
     ax.bar_label(drawn, list(map(form.format, values.values())), padding=4, bbox=backing)
-    ax.set_yticks(places, list(map(as_text, values)))
+    ax.set_yticks(places, [_shortened(as_text(name)) for name in values])
     ax.invert_yaxis()
     ax.margins(x=0.2)
     if not any(values.values()):
@@ -255,6 +256,12 @@ def histogram(
         ax.stairs(np.histogram(values, edges)[0], edges, fill=True, label=label, **look)
     _finish(ax, "", percent, mark_x, None)
     return legend(figure)
+
+
+def _shortened(name: str) -> str:
+    """Long names often differ only at one end, so the middle goes."""
+    half = LONGEST_NAME // 2
+    return name if len(name) <= LONGEST_NAME else f"{name[:half]}…{name[-half:]}"
 
 
 def _finish(

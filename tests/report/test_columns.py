@@ -2,7 +2,8 @@
 
 import numpy as np
 import pytest
-from made_up import independent, said
+from made_up import independent
+from reading import said
 
 from knnlib import evaluate
 
@@ -63,3 +64,13 @@ def test_a_column_that_is_nearly_perfect_alone_is_named_in_the_verdict(rng, clas
 def test_letter_case_tells_classes_apart_only_in_common_codes(rng, counts, classes):
     labels = rng.permutation(np.repeat(list(counts), list(counts.values())))
     assert list(evaluate(independent(rng, len(labels)).assign(y=labels), "y").recall) == classes
+
+
+@pytest.mark.parametrize("options", [{}, {"class_weight": "balanced"}, {"time": "date"}], ids=str)
+def test_a_column_alone_goes_by_the_reports_own_measure_and_baseline(rng, options):
+    table = independent(rng, 600)
+    table["y"] = table["x0"] > 1
+    report = evaluate(table, "y", **options)
+    assert report.error_alone("x0") < report.baseline / 4
+    assert report.error_alone("x2") == pytest.approx(report.baseline, rel=0.2)
+    assert report.predict(table).notna().all() and report.model.n_features_in_ == 4

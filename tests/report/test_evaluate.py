@@ -1,7 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from made_up import said
+from reading import said
 from sklearn.model_selection import GridSearchCV, cross_val_predict
 
 from knnlib import KNNClassifier, datasets, evaluate, make_folds, read_table

@@ -6,7 +6,8 @@ import made_up
 import numpy as np
 import pandas as pd
 import pytest
-from made_up import said
+from made_up import INDEPENDENT, NOISE
+from reading import said
 
 from knnlib import datasets, error_rate, evaluate, read_table, rmse
 
@@ -15,42 +16,12 @@ def generators(count):
     return [np.random.default_rng(seed) for seed in range(count)]
 
 
-NOISE = {
-    "visits": (made_up.visits, "blocks"),
-    "pairs of visits": (partial(made_up.visits, patients=100, each=2), "blocks"),
-    "visits with a quantity": (partial(made_up.visits, quantity=True), "blocks"),
-    "named visits": (partial(made_up.visits, named="text"), "groups"),
-    "numbered visits": (partial(made_up.visits, named="number"), "groups"),
-    "a few long stays": (partial(made_up.visits, patients=12, each=20, named="number"), "groups"),
-    "a counter": (made_up.counted, "shuffled"),
-    "an uneven counter": (partial(made_up.counted, steps=(1, 40)), "shuffled"),
-    "a sampled counter": (partial(made_up.counted, share=0.4), "shuffled"),
-    "saved twice": (made_up.saved_twice, "copies"),
-    "saved twice, in one column": (partial(made_up.saved_twice, columns=1, digits=5), "copies"),
-    "sent twice": (made_up.sent_twice, "copies"),
-    "sent again next month": (partial(made_up.sent_twice, later="30D"), "copies"),
-    "a short form sent twice": (partial(made_up.sent_twice, levels=3), "copies"),
-}
-
-
 @pytest.mark.parametrize("kind", NOISE)
 def test_where_nothing_predicts_a_new_row_the_baseline_is_not_beaten(kind):
     make, test = NOISE[kind]
     reports = [evaluate(make(rng), "y") for rng in generators(10)]
     assert sum(report.beats_baseline for report in reports) <= 1
     assert sum(report.test == test for report in reports) >= 8
-
-
-INDEPENDENT = {
-    "an irrelevant date": made_up.independent,
-    "in order of that date": lambda *a: made_up.independent(*a).sort_values("date"),
-    "a date of birth": partial(made_up.independent, born=8),
-    "sorted by the target": lambda *a: made_up.independent(*a).sort_values("y"),
-    "sorted by a feature": lambda *a: made_up.independent(*a).sort_values("x0"),
-    "whole-number measurements": lambda *a: (t := made_up.independent(*a)).assign(
-        x0=(4 * t["x0"]).round(), x1=(3 * t["x1"]).round()
-    ),
-}
 
 
 @pytest.mark.parametrize("kind", INDEPENDENT)
@@ -184,3 +155,12 @@ def test_real_families_and_real_time_are_noticed():
     bikes = read_table(datasets.path("bikes.csv"))
     for days in (bikes, bikes[:365], bikes[365:]):
         assert evaluate(days, "rentals").test == "time"
+
+
+def test_a_file_sorted_by_class_does_not_give_every_tie_to_the_first():
+    birds = read_table(datasets.path("penguins.csv"))[["island", "species"]]
+    report = evaluate(birds, "species")
+    assert report.error < 0.35 < report.baseline
+    assert report.predict({"island": "Biscoe"}).tolist() == ["Gentoo"]
+    distances, rows = report.model.kneighbors(birds[-1:])
+    assert set(birds["island"][rows[0]]) == {birds["island"].iloc[-1]}

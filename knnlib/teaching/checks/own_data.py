@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from knnlib import Report, datasets, evaluate, read_table
+from knnlib import Report, datasets, evaluate
 from knnlib.teaching.checks import Checker, Wrong, expect, require_answer
 
 check = Checker()
@@ -13,7 +13,9 @@ check = Checker()
 
 @cache
 def _birds() -> Any:
-    return read_table(datasets.path("penguins-raw.csv"))
+    import pandas as pd
+
+    return pd.read_csv(datasets.path("penguins-raw.csv"))  # read_table would log its note again
 
 
 def _report(answer: Any, target: str) -> Report:

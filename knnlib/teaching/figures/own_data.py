@@ -1,7 +1,12 @@
 """Figures for chapter 11."""
 
+from collections.abc import Mapping
+from typing import Any
+
+from matplotlib.dates import DateFormatter, MonthLocator, date2num
+
 from knnlib.teaching import plots
-from knnlib.teaching.picture import COLOURS, INK, Picture
+from knnlib.teaching.picture import COLOURS, GREY, INK, Picture
 
 
 @plots.styled
@@ -21,4 +26,19 @@ def nested_plan(title: str) -> Picture:
     ax.tick_params(axis="y", length=0)
     ax.invert_yaxis()
     ax.set(xlim=(0, 100), xlabel="rows of the table, shuffled (%)")
+    return plots.legend(figure)
+
+
+@plots.styled
+def over_time(dates: Any, truth: Any, predictions: Mapping[str, Any], *, title: str) -> Picture:
+    """A panel for each named Series of predictions, drawn over the true values."""
+    figure, axes = plots.panels(len(predictions), title, across=1, height=5.4, sharex=True)
+    days = date2num(dates)  # type: ignore[no-untyped-call]
+    for ax, (name, predicted) in zip(axes, predictions.items(), strict=True):
+        ax.plot(days, truth, ".", color=GREY, ms=3.5, label="true")
+        tested = days[truth.index.get_indexer(predicted.index)]
+        ax.plot(tested, predicted, "x", color=COLOURS[1], ms=3, mew=0.8, label="predicted")
+        ax.set(title=name, ylabel=f"{truth.name} in a day", ylim=(0, None))
+        ax.xaxis.set_major_locator(MonthLocator([1, 7]))  # type: ignore[no-untyped-call]
+        ax.xaxis.set_major_formatter(DateFormatter("%b %Y"))  # type: ignore[no-untyped-call]
     return plots.legend(figure)
