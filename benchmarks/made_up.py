@@ -14,7 +14,8 @@ def numbers(rng: Generator, rows: int, columns: int) -> Any:
 
 
 def coin(rng: Generator, rows: int) -> Any:
-    return rng.choice(["heads", "tails"], rows)
+    """Both sides come up at least once."""
+    return rng.permutation(["heads", "tails", *rng.choice(["heads", "tails"], rows - 2)])
 
 
 def mixed_up(rng: Generator, table: Any) -> Any:

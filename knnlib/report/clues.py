@@ -75,8 +75,8 @@ def blocks(data: Intake) -> list[Way]:
 
     So they are cut within each class, and within each category by which the rows are sorted.
     """
-    strata, columns = data.classes, [column for _, column in data.features.items()]
-    few_valued = [c.factorize()[0] + 1 for c in columns if c.nunique() < MANY_VALUES]
+    strata = data.classes
+    few_valued = [c.factorize()[0] + 1 for _, c in data.others.items() if c.nunique() < MANY_VALUES]
     for codes in few_valued * SORTING_KEYS:
         finer = np.unique(strata * MANY_VALUES + codes, return_inverse=True)[1]
         runs = 1 + np.count_nonzero(np.diff(finer[np.argsort(strata, kind="stable")]))
@@ -84,7 +84,7 @@ def blocks(data: Intake) -> list[Way]:
     everyone, count = np.arange(len(strata)), strata.max() + 1
     if len(strata) < FEWEST_ROWS * count:
         return []
-    for column in [data.labels, *columns]:
+    for column in [data.labels, *(data.features[name] for name in data.features)]:
         if column_kind(column) != "category" and column.nunique() >= MANY_VALUES:
             back, changes = _steps_back(in_time(column).keys)
             is_sorted = back < min(count + SLIPS * changes, RESTARTS * changes)

@@ -65,7 +65,7 @@ def test_the_cells_run_on_another_table(kind, tmp_path, shell):
                 figures.append(outcome.result)
     report = shell.user_ns["report"]
     assert (report.target, report.test) == ("y", test)
-    filled, _plan, _curve, alone = (figure.axes[0] for figure in figures)
-    assert all(bar.get_width() > 0 for bar in filled.patches)
+    _plan, _curve, alone = (figure.axes[0] for figure in figures)
+    assert len(alone.patches) == len(report.columns_used)
     assert alone.get_xlabel() == report.choice.loss_name
     assert alone.get_position().width > 0.3  # long names have not squeezed out the bars

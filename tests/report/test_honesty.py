@@ -149,6 +149,12 @@ def test_repeated_measurements_of_one_sample_stay_together():
     assert (report.test, report.beats_baseline) == ("copies", False)
 
 
+def test_ignoring_the_column_by_which_a_file_is_sorted_raises_no_alarm():
+    birds = read_table(datasets.path("penguins-raw.csv"))
+    report = evaluate(birds, "Species", ignore=["studyName", "Sex", "Clutch Completion"])
+    assert report.test == "shuffled" and report.error < 0.03
+
+
 def test_real_families_and_real_time_are_noticed():
     vowels = evaluate(read_table(datasets.path("vowels.csv")), "word")
     assert vowels.test_column == "speaker" and vowels.error > 10 * vowels.shuffled_error

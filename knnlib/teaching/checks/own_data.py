@@ -66,7 +66,9 @@ def _(answer: Any) -> None:
     used = set(_report(answer, "Species").columns_used)
     wanted = {name for name in _birds() if name.endswith(("(mm)", "(g)"))}
     if extra := sorted(used - wanted):
-        raise Wrong(f"The model still uses {extra}. Select the columns, or use ignore.")
+        raise Wrong(
+            f"The model still uses {extra}. Select columns with birds[[...]], or use ignore."
+        )
     if lacking := sorted(wanted - used):
         raise Wrong(f"The model should also use {lacking}.")
 
@@ -81,7 +83,10 @@ def _(shuffled_error: Any) -> None:
     require_answer(error)
     real = evaluate(table, "Species")
     if error < real.baseline / 2:
-        raise Wrong("The labels still match their rows. Shuffle the target column alone.")
+        raise Wrong(
+            "The labels still match their rows. Shuffle the target column alone, with "
+            "rng.permutation: pandas puts a column from .sample back in its old order."
+        )
     if not real.baseline - 0.12 < error < 0.8:
         raise Wrong(
             f"Got {error:.3g}. Return the report's error, which should be near its baseline."
