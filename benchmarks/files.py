@@ -34,6 +34,10 @@ def pixels(rows: int) -> Any:
     return pd.DataFrame(np.random.default_rng(0).integers(256, size=(rows, 784))).add_prefix("x")
 
 
+def ratings(rows: int) -> Any:
+    return pd.DataFrame(np.random.default_rng(0).integers(7, size=(rows, 40))).add_prefix("x")
+
+
 def orders(rows: int) -> Any:
     rng = np.random.default_rng(0)
     table = rounded(rows).iloc[:, :4]
@@ -56,6 +60,7 @@ KINDS: dict[str, tuple[Callable[[int], Any], dict[str, Any]]] = {
     "Numbers with 2 decimals": (rounded, {}),
     "Numbers with 17 digits": (measurements, {}),
     "784 columns of whole numbers": (pixels, {}),
+    "Single digits": (ratings, {}),
     "Numbers, text and dates": (orders, {}),
     "Free text": (comments, {}),
     "Every cell in quotes": (orders, {"quoting": csv.QUOTE_ALL}),

@@ -51,7 +51,7 @@ def evaluate(
         raise TypeError("evaluate chooses k itself. To set k, use KNNClassifier or KNNRegressor.")
     if sum([groups is not None, time is not None, bool(shuffle)]) > 1:
         raise ValueError("groups=, time= and shuffle=True each choose the test: pass only one.")
-    data = Intake(table, target, task, ignore, keep)
+    data = Intake(table, target, task, ignore, keep, time)
     model = KNNRegressor() if data.regress else KNNClassifier()
     model.set_params(**{"scale": "minmax", "missing": "fill", **options})
     copies = np.arange(len(data.labels)) if shuffle else find_copies(data)
@@ -66,7 +66,7 @@ def evaluate(
     easier = examiner.plain if way.kind == "copies" else examiner.shuffled
     beside = outcome if way is easier else examiner.examine(easier)
     if repeats := len(copies) - len(np.unique(copies)):
-        data.notes.append(f"Copies or near-copies, held out with their originals: {repeats:,}.")
+        data.notes.append(f"Rows so like another that the two were held out together: {repeats:,}.")
     training = model.read(data.features, data.labels).take(examiner.mixed(examiner.everyone))
     model.set_params(k=outcome.choice.k).learn(data.features, training)
     return Report(examiner, model, outcome, beside.error)

@@ -6,16 +6,23 @@ from typing import Any
 import numpy as np
 
 from knnlib.inputs.arrays import Floats, Indices
-from knnlib.inputs.columns import column_kind
+from knnlib.inputs.columns import Columns, column_kind
 from knnlib.report.copies import neighbours
 from knnlib.report.intake import FEWEST_ROWS, Intake
-from knnlib.report.screening import MANY_VALUES, holds_whole_numbers, unlikeness
+from knnlib.report.screening import (
+    ALIKE,
+    MANY_VALUES,
+    chance_unlikeness,
+    holds_whole_numbers,
+    holds_years,
+    unlikeness,
+)
 from knnlib.report.ways import Way, by_value, in_time
 
+FEWEST_FAMILIES = 6  # fewer would leave a fold with none, or the training rows with too few
 SAMPLE = 500  # rows whose nearest neighbours are looked at
 SHARED = 0.25  # the share of rows whose nearest is in their own family, beyond chance, at the least
 MOST_COLUMNS = 4  # only the likeliest are tested, since each costs a cross-validation
-ALIKE = 0.9  # an `unlikeness` below this is more than luck
 RESTARTS, SLIPS = 0.2, 0.02  # the share of steps back in a column that is in order, or is sorted
 SORTING_KEYS = 3  # nested columns by which a table is sorted, in any order
 STRIDES, SHORTEST_STRIDE = 40, 5  # a stride is a small part of the table, but several rows
@@ -34,40 +41,53 @@ def families(data: Intake) -> list[Way]:
         by_chance = np.sum((np.bincount(way.keys) / len(way.keys)) ** 2)
         return float(np.mean(way.keys[some] == way.keys[others]) - by_chance)
 
-    # A measurement is shared by neighbours too, so one that looks like it must do twice as well
-    # with itself out of the distance.
+    # Neighbours share an ordinary feature too, because it is in the distance. So a column that
+    # looks like one must do twice as well when it is taken out.
     neighbour, shares = nearest(data.features), {}
     for name, column in data.others.items():
         is_code = column_kind(column) != "number" or holds_whole_numbers(column)
-        if is_code and column.nunique() >= MANY_VALUES and list(data.features) != [name]:
+        if is_code and column.nunique() >= FEWEST_FAMILIES and list(data.features) != [name]:
             way = by_value(column, data.classes)
             shares[way] = share(way, neighbour)
-            if shares[way] > SHARED and name in data.features and _is_measure(column, way, data):
+            if shares[way] > SHARED and name in data.features and _is_ordinary(column, way, data):
                 shares[way] = share(way, nearest(data.features.drop(columns=[name]))) - SHARED
     likely = [way for way in shares if shares[way] > SHARED]
     return sorted(likely, key=shares.__getitem__, reverse=True)[:MOST_COLUMNS]
 
 
-def _is_measure(column: Any, way: Way, data: Intake) -> bool:
-    """A measurement's next value has labels nearly as like as its own. The next code has not."""
+def _is_ordinary(column: Any, way: Way, data: Intake) -> bool:
+    """A few categories, or a measurement: its next value has labels nearly as like as its own."""
+    if column.nunique() < MANY_VALUES:
+        return True
     within = unlikeness(data.scores, way.keys, same_key=True)
     across = unlikeness(data.scores, way.keys, len(column) // column.nunique(), same_key=False)
     return column_kind(column) != "category" and across < min(ALIKE, (1 + within) / 2)
 
 
 def clocks(data: Intake) -> Iterator[Way]:
-    """Dates that the rows follow, or along which the label wanders. A date of birth is neither."""
+    """Dates or years that the rows follow, that fill a calendar, or along which the label wanders.
+
+    A date of birth does none of these.
+    """
     for _, column in data.others.items():
-        if column_kind(column) == "date" and column.nunique() >= MANY_VALUES:
+        if (
+            column_kind(column) == "date" or holds_years(column)
+        ) and column.nunique() >= MANY_VALUES:
             way = in_time(column)
-            back, changes = _steps_back(way.keys)
-            if back < RESTARTS * changes or _wanders(data.scores, way.keys):
+            if _is_in_order(way.keys) or _is_calendar(column) or _wanders(data.scores, way.keys):
                 yield way
 
 
+def _is_calendar(column: Any) -> bool:
+    """Evenly spaced, but for such gaps as weekends, and with as many rows for each date."""
+    known = column.dropna().to_frame()
+    times, counts = np.unique(Columns(known).numbers(known, "X", blanks=False), return_counts=True)
+    return 2 * np.diff(times).min() > np.diff(times).mean() and np.ptp(counts) == 0
+
+
 def follows(scores: Any, way: Way) -> bool:
-    """Whether the labels of successive dates are alike, by more than three standard errors."""
-    return unlikeness(scores, way.keys, same_key=False) < min(ALIKE, 1 - 3 / len(scores) ** 0.5)
+    """Whether the labels of successive dates are alike."""
+    return unlikeness(scores, way.keys, same_key=False) < chance_unlikeness(len(scores))
 
 
 def blocks(data: Intake) -> list[Way]:
@@ -76,21 +96,33 @@ def blocks(data: Intake) -> list[Way]:
     So they are cut within each class, and within each category by which the rows are sorted.
     """
     strata = data.classes
-    few_valued = [c.factorize()[0] + 1 for _, c in data.others.items() if c.nunique() < MANY_VALUES]
-    for codes in few_valued * SORTING_KEYS:
-        finer = np.unique(strata * MANY_VALUES + codes, return_inverse=True)[1]
+    kinds = [
+        c
+        for _, c in data.others.items()
+        if c.nunique() < MANY_VALUES or column_kind(c) == "category"
+    ]
+    for codes in [column.factorize()[0] + 1 for column in kinds] * SORTING_KEYS:
+        finer = np.unique(strata * (codes.max() + 1) + codes, return_inverse=True)[1]
         runs = 1 + np.count_nonzero(np.diff(finer[np.argsort(strata, kind="stable")]))
-        strata = finer if runs == finer.max() + 1 else strata
-    everyone, count = np.arange(len(strata)), strata.max() + 1
-    if len(strata) < FEWEST_ROWS * count:
-        return []
-    for column in [data.labels, *(data.features[name] for name in data.features)]:
-        if column_kind(column) != "category" and column.nunique() >= MANY_VALUES:
-            back, changes = _steps_back(in_time(column).keys)
-            is_sorted = back < min(count + SLIPS * changes, RESTARTS * changes)
-            if is_sorted and not _wanders(data.scores, everyone, sweeps=back + 1):
-                return []
-    return [Way("blocks", everyone, strata)]
+        if runs == finer.max() + 1 and runs < len(strata):  # each is one run, and no identifier
+            strata = finer
+    columns = [data.labels, *(data.features[name] for name in data.features)]
+    measures = [c for c in columns if column_kind(c) != "category" and c.nunique() >= MANY_VALUES]
+    in_order = [keys for keys in (in_time(c).keys for c in measures) if _is_in_order(keys)]
+    everyone = np.arange(len(strata))
+    if len(in_order) == 1:  # where several rise together, it is time that passes
+        back, changes = _steps_back(in_order[0])
+        is_sorted = back <= strata.max() + SLIPS * changes
+        if is_sorted and not _wanders(data.scores, everyone, sweeps=back + 1):
+            return []
+    return (
+        [Way("blocks", everyone, strata)] if len(strata) >= FEWEST_ROWS * (strata.max() + 1) else []
+    )
+
+
+def _is_in_order(keys: Floats) -> bool:
+    back, changes = _steps_back(keys)
+    return back < RESTARTS * changes
 
 
 def _steps_back(keys: Floats) -> tuple[int, int]:

@@ -13,6 +13,7 @@ from knnlib.report.screening import MANY_VALUES, holds_whole_numbers
 
 NEAR, CROWD = 0.05, 10  # a near-copy is within this share of the way to the tenth neighbour
 NEAR_IN_FEW = {1: 0.0025, 2: 0.01}  # on a line or a plane, chance puts rows closer together
+LOOSE, MOST = 0.125, 0.85  # this near will do if this many rows are: chance gives 70% at most
 RARELY = 0.1  # if chance would repeat under this share of the rows, a repeat is taken for a copy
 EXCESS = 1.25  # and so it is if there are this many times more repeats than chance would make
 
@@ -38,7 +39,10 @@ def find_copies(data: Intake) -> Indices:
     check_enough(len(first), "different rows")
     distances, indices = neighbours(table.iloc[first], table.iloc[first], CROWD + 1)
     measures = sum(column_kind(table[name]) != "category" for name in table)
-    is_near = distances <= NEAR_IN_FEW.get(measures, NEAR) * distances[:, -1:]
+    reach = distances[:, -1:]
+    has_twin = (distances[:, 1:2] <= LOOSE * reach) & (reach < 1)  # at 1, other categories begin
+    near = LOOSE if has_twin.mean() > MOST else NEAR_IN_FEW.get(measures, NEAR)
+    is_near = distances <= near * reach
     leader = np.where(is_near, first[indices], rows).min(axis=1)[copy_of]
     return leader[leader]  # the leader's own leader joins up a chain
 

@@ -1,6 +1,6 @@
 """A table and the name of its target, sorted into features, labels and what is left out."""
 
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from typing import Any
 
 import numpy as np
@@ -23,7 +23,13 @@ class Intake:
     """
 
     def __init__(
-        self, table: Any, target: Any, task: str, ignore: Iterable[Any], keep: Iterable[Any]
+        self,
+        table: Any,
+        target: Any,
+        task: str,
+        ignore: Iterable[Any],
+        keep: Iterable[Any],
+        time: Any,
     ) -> None:
         check_option("task", task, ("auto", "classify", "regress"))
         if not is_frame(table):
@@ -57,9 +63,11 @@ class Intake:
         self.columns_left_out = dict.fromkeys(ignore, "you asked to ignore it")
         for name in self.others.columns.drop(ignore):
             self.others[name] = column = self._tidy(self.others[name])
-            reason = screening.reason_to_leave_out(column, self.labels, self.regress)
+            reason = screening.reason_to_leave_out(column, self.labels, self.scores)
             if reason and name not in keep:
                 self.columns_left_out[name] = reason
+        if time is not None and len(self.columns_left_out) == self.others.shape[1]:
+            del self.columns_left_out[self.column(time).name]  # a series has nothing but its time
         self.features = self.others.drop(columns=list(self.columns_left_out))
         if self.features.empty:
             raise ValueError(
@@ -68,7 +76,9 @@ class Intake:
             )
 
     def column(self, name: Any) -> Any:
-        column = self.others[find_column(list(self.others), name)]
+        if not isinstance(name, Hashable) or find_column(self.names, name) == self.target:
+            raise ValueError("groups= and time= take the name of a column other than the target.")
+        column = self.others[find_column(self.names, name)]
         return Spellings(column).apply(column)
 
     def _named(self, names: Any) -> list[Any]:

@@ -14,11 +14,13 @@ YEARS = 1800, 2100  # whole numbers between these count, but they also mean some
 STEADY = 0.8  # the share of a counter's steps that are equal, if it has holes or starts again
 STRAIGHT = 0.99  # how a counter with uneven steps correlates with the row number
 DENSE = 0.25  # a shuffled counter takes this share of the values between its ends, or more
+DIFFERENT = 0.95  # and it hardly ever repeats a value
 GIVEAWAY = 0.1  # a column that alone makes this share of the errors of a guess is suspect
+ALIKE = 0.9  # labels with an `unlikeness` above this are as good as unrelated
 SAMPLE = 200  # enough cells to tell what a column of text is made of
 
 
-def reason_to_leave_out(column: Any, labels: Any, regress: bool) -> str | None:
+def reason_to_leave_out(column: Any, labels: Any, scores: Any) -> str | None:
     """Why this column would only mislead, if it would."""
     known = column.dropna()
     distinct = known.nunique()
@@ -31,28 +33,31 @@ def reason_to_leave_out(column: Any, labels: Any, regress: bool) -> str | None:
             if is_values_as_text(known):
                 return "numbers or dates stored as text (convert them, or load with read_table)"
             return f"an identifier or free text ({distinct} different values)"
-        if holds_whole_numbers(known) and _counts_rows(known.to_numpy(float)):
+        may_count = holds_whole_numbers(known) and not holds_years(known)
+        if may_count and _counts_rows(known.to_numpy(float), scores[column.notna()]):
             return "a saved row index (it counts the rows)"
-    if _is_target(known, labels[column.notna()], regress):
+    if _is_target(known, labels[column.notna()], regress=scores.dtype.kind == "f"):
         return "the target under another name, which a new row will not have"
     return None
 
 
-def _counts_rows(values: Any) -> bool:
+def _counts_rows(values: Any, scores: Any) -> bool:
     different, steps = np.unique(values), np.diff(values)
-    if (
-        len(different) < DENSE * len(values)
-        or YEARS[0] <= different[0] <= different[-1] <= YEARS[1]
-    ):
+    if len(different) < DENSE * len(values):
         return False
     step = np.gcd.reduce(np.diff(different).astype(np.int64))
     is_steady = max(np.mean(steps == step), np.mean(steps == -step)) > STEADY
     is_straight = abs(np.corrcoef(values, np.arange(len(values)))[0, 1]) > STRAIGHT
     share_taken = len(different) * step / (np.ptp(different) + step)
-    is_dense = share_taken >= max(
-        DENSE, MANY_VALUES / len(values)
-    )  # where chance would make repeats
-    return bool(is_steady or (len(different) == len(values) and (is_straight or is_dense)))
+    is_dense = share_taken >= max(DENSE, MANY_VALUES / len(values))  # chance would make repeats
+    hardly_repeats = len(different) > DIFFERENT * len(values)
+    if not is_steady and not (hardly_repeats and (is_straight or is_dense)):
+        return False
+    if step == 1 and (is_steady or is_dense):
+        return True
+    # It may yet be a dose. Labels follow a dose loosely, and a counter perfectly or not at all.
+    perfectly = 2 * unlikeness(scores, scores)
+    return not perfectly < unlikeness(scores, values) < chance_unlikeness(len(values))
 
 
 def _is_target(column: Any, labels: Any, regress: bool) -> bool:
@@ -84,7 +89,16 @@ def unlikeness(scores: Any, keys: Any, lag: int = 1, same_key: bool | None = Non
         gaps = gaps[(keys[order[lag:]] == keys[order[:-lag]]) == same_key]
     if scores.dtype.kind == "f":
         return float(gaps.mean() / (len(scores) / 3))  # a third is the mean gap between two ranks
-    return float((gaps > 0).mean() / (1 - np.sum((np.bincount(scores) / len(scores)) ** 2)))
+    return float((gaps > 0).mean() / (1 - np.sum((np.bincount(scores) / len(scores)) ** 2) or 1))
+
+
+def chance_unlikeness(rows: int) -> float:
+    """Below this, an `unlikeness` is more than three standard errors from luck."""
+    return min(ALIKE, 1 - 3 / rows**0.5)
+
+
+def holds_years(column: Any) -> bool:
+    return holds_whole_numbers(column) and bool(column.dropna().astype(float).between(*YEARS).all())
 
 
 def holds_whole_numbers(column: Any) -> bool:

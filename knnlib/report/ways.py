@@ -58,6 +58,7 @@ def by_value(column: Any, classes: Indices) -> Way:
 
 def in_time(column: Any) -> Way:
     if column_kind(column) == "category":
-        raise ValueError(f"time= needs dates or numbers, but {column.name!r} holds text.")
+        advice = "Convert it with pandas.to_datetime, or load the file with read_table."
+        raise ValueError(f"time= needs dates or numbers, but {column.name!r} holds text. {advice}")
     ranks = column.rank().to_numpy(float, na_value=np.nan)  # a blank is on neither side
     return Way("time", ranks, np.zeros(len(ranks), np.intp), column.name)

@@ -73,8 +73,8 @@ def parts(report: "Report", data: Intake, outcome: Outcome) -> Iterator[Piece]:
     giveaways = [name for name, column in data.features.items() if gives_away(column, data.scores)]
     if giveaways and report.beats_baseline:
         answer += (
-            f" Beware: {listed(map(repr, giveaways))} alone predicts almost perfectly. If a new "
-            "row will not have it, leave it out with ignore=."
+            f" Beware: {listed(map(repr, giveaways))} can predict almost perfectly alone. If a "
+            "new row will not have it, use ignore=, or if it tells the time, time=."
         )
     yield Heading(f"Predicting {as_text(data.target)}")
     yield answer

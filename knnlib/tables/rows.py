@@ -79,12 +79,14 @@ class Rows:
 
     def _without_codes(self) -> io.BytesIO:
         """The data with x for each leading zero, so that pandas takes 007 for no number."""
-        data = io.BytesIO(self.data)
+        data, letters = io.BytesIO(self.data), np.frombuffer(self.data, np.uint8)
         for at in range(0, len(self.data), BLOCK):
-            block = np.frombuffer(data.getbuffer(), np.uint8)[at : at + BLOCK + 2]
+            block = letters[at : at + BLOCK + 2]
             before, here, after = block[:-2], block[1:-1], block[2:]
             starts_cell = (before <= ord('"')) | (before == ord(self.separator))  # or white space
-            here[starts_cell & (here == ord("0")) & (after - ord("0") < 10)] = ord("x")
+            zeros = np.flatnonzero(starts_cell & (here == ord("0")) & (after - ord("0") < 10))
+            if len(zeros):  # only now is the data copied
+                np.frombuffer(data.getbuffer(), np.uint8)[at + 1 + zeros] = ord("x")
         return data
 
     def _regular(self) -> bytes:

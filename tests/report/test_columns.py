@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from made_up import independent
+from made_up import counted, independent
 from reading import said
 
 from knnlib import evaluate
@@ -18,6 +18,20 @@ def test_a_name_does_not_make_a_column_an_identifier(rng, name):
     table = independent(rng)
     table[name] = rng.choice(5000, 300, replace=False)
     assert name in evaluate(table, "y").columns_used
+
+
+def test_a_dose_or_a_sorted_income_is_no_counter(rng):
+    for values in (np.arange(10, 3010, 10), np.sort(rng.choice(70_000, 300, replace=False))):
+        table = independent(rng).assign(amount=values)
+        table["y"] += 8 * values / values.max()
+        report = evaluate(table, "y")
+        assert "amount" in report.columns_used and report.test == "shuffled"
+
+
+def test_a_shuffled_counter_may_repeat_a_value(rng):
+    table = counted(rng, share=0.9)
+    table.loc[0, "n"] = table.loc[1, "n"]
+    assert "counts the rows" in evaluate(table, "y").columns_left_out["n"]
 
 
 def test_the_hour_of_the_day_is_no_counter(rng):
@@ -47,7 +61,7 @@ def test_a_column_that_is_nearly_perfect_alone_is_named_in_the_verdict(rng, clas
     assert "Beware" not in said(evaluate(table, "y"))
     table["leak"] = table["y"] + 0.02 * rng.normal(size=300)
     verdict = repr(evaluate(table, "y")).split("\n\n")[1]
-    assert "Beware: 'leak' alone predicts almost perfectly" in " ".join(verdict.split())
+    assert "Beware: 'leak' can predict almost perfectly alone" in " ".join(verdict.split())
 
 
 @pytest.mark.parametrize(

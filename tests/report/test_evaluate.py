@@ -90,7 +90,7 @@ def test_copies_that_differ_in_their_last_digits_or_their_time_are_still_copies(
     table = noise(0).assign(sent=pd.date_range("2024", periods=120))
     again = table.assign(x0=table.x0 * (1 + 1e-15), sent=table.sent + pd.Timedelta(seconds=5))
     report = evaluate(pd.concat([table, again]), "y")
-    assert "with their originals: 120." in said(report) and not report.beats_baseline
+    assert "held out together: 120." in said(report) and not report.beats_baseline
 
 
 def test_a_row_counter_with_holes_is_left_out_but_a_year_is_not():

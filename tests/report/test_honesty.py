@@ -102,6 +102,8 @@ def test_few_groups_and_blank_groups():
     [
         ({"groups": "site", "shuffle": True}, "pass only one"),
         ({"groups": "sight"}, "Did you mean 'site'"),
+        ({"groups": "y"}, "other than the target"),
+        ({"groups": [1, 2] * 150}, "the name of a column"),
         ({"time": "site"}, "needs dates or numbers"),
         ({"groups": "one"}, "'one' has too few different values"),
         ({"time": "one"}, "'one' has too few different values"),
@@ -153,6 +155,22 @@ def test_ignoring_the_column_by_which_a_file_is_sorted_raises_no_alarm():
     birds = read_table(datasets.path("penguins-raw.csv"))
     report = evaluate(birds, "Species", ignore=["studyName", "Sex", "Clutch Completion"])
     assert report.test == "shuffled" and report.error < 0.03
+
+
+@pytest.mark.parametrize("clock", ["dates", "years", "steps"])
+def test_a_series_with_a_trend_is_tested_forwards(clock):
+    rng = generators(1)[0]
+    table = made_up.prices(rng, 120)
+    table["y"] += np.arange(120)
+    table["day"] = {"dates": table["day"], "years": range(1900, 2020), "steps": range(120)}[clock]
+    options = {"time": "day"} if clock == "steps" else {}
+    assert evaluate(made_up.mixed_up(rng, table), "y", **options).test == "time"
+
+
+def test_columns_that_rise_together_with_no_date_are_not_merely_sorted():
+    rng = generators(1)[0]
+    table = (made_up.numbers(rng, 170, 3) + 2).cumsum().rename(columns={"x2": "y"})
+    assert evaluate(table, "y").test == "blocks"
 
 
 def test_real_families_and_real_time_are_noticed():
