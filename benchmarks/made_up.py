@@ -104,6 +104,12 @@ def towns(rng: Generator, rows: int = 400) -> Any:
     return table.assign(y=3 * rng.normal(size=20)[town] + table["x0"])
 
 
+def roughly_sorted(rng: Generator, rows: int, classes: bool) -> Any:
+    """By a score that is not in the table, and which the label follows."""
+    table = independent(rng, rows, classes)
+    return table.iloc[np.argsort(table["x0"] + table["x1"] / 2)]
+
+
 def in_whole_numbers(rng: Generator, rows: int, classes: bool) -> Any:
     table = independent(rng, rows, classes)
     return table.assign(x0=(4 * table["x0"]).round(), x1=(3 * table["x1"]).round())
@@ -138,5 +144,6 @@ INDEPENDENT: dict[str, Maker] = {
     "a date of birth": partial(independent, born=8),
     "sorted by the target": lambda *a: independent(*a).sort_values("y"),
     "sorted by a feature": lambda *a: independent(*a).sort_values("x0"),
+    "sorted by a hidden score": roughly_sorted,
     "whole-number measurements": in_whole_numbers,
 }

@@ -24,6 +24,7 @@ SAMPLE = 500  # rows whose nearest neighbours are looked at
 SHARED = 0.25  # the share of rows whose nearest is in their own family, beyond chance, at the least
 MOST_COLUMNS = 4  # only the likeliest are tested, since each costs a cross-validation
 RESTARTS, SLIPS = 0.2, 0.02  # the share of steps back in a column that is in order, or is sorted
+RISING = 0.6  # the correlation with the row number of a label that is roughly sorted
 SORTING_KEYS = 3  # nested columns by which a table is sorted, in any order
 STRIDES, SHORTEST_STRIDE = 40, 5  # a stride is a small part of the table, but several rows
 WANDER = 1.75  # in a stride, a wandering label changes this many times more than noise or a trend
@@ -106,18 +107,25 @@ def blocks(data: Intake) -> list[Way]:
         runs = 1 + np.count_nonzero(np.diff(finer[np.argsort(strata, kind="stable")]))
         if runs == finer.max() + 1 and runs < len(strata):  # each is one run, and no identifier
             strata = finer
+    if len(strata) < FEWEST_ROWS * (strata.max() + 1) or _is_merely_sorted(data, strata.max() + 1):
+        return []
+    return [Way("blocks", np.arange(len(strata)), strata)]
+
+
+def _is_merely_sorted(data: Intake, parts: int) -> bool:
+    """By one measurement, in so many parts at most, or by something that the label follows."""
     columns = [data.labels, *(data.features[name] for name in data.features)]
     measures = [c for c in columns if column_kind(c) != "category" and c.nunique() >= MANY_VALUES]
     in_order = [keys for keys in (in_time(c).keys for c in measures) if _is_in_order(keys)]
-    everyone = np.arange(len(strata))
-    if len(in_order) == 1:  # where several rise together, it is time that passes
+    everyone = np.arange(len(data.labels))
+    if len(in_order) == 1:
         back, changes = _steps_back(in_order[0])
-        is_sorted = back <= strata.max() + SLIPS * changes
-        if is_sorted and not _wanders(data.scores, everyone, sweeps=back + 1):
-            return []
-    return (
-        [Way("blocks", everyone, strata)] if len(strata) >= FEWEST_ROWS * (strata.max() + 1) else []
-    )
+        return back < parts + SLIPS * changes and not _wanders(data.scores, everyone, back + 1)
+    if in_order:  # where several columns rise together, it is time that passes
+        return False
+    rises = abs(np.corrcoef(data.scores, everyone)[0, 1]) > RISING
+    loosely = unlikeness(data.scores, everyone) > 2 * unlikeness(data.scores, data.scores)
+    return rises and loosely and not _wanders(data.scores, everyone)
 
 
 def _is_in_order(keys: Floats) -> bool:
