@@ -71,9 +71,8 @@ def clocks(data: Intake) -> Iterator[Way]:
     A date of birth does none of these.
     """
     for _, column in data.others.items():
-        if (
-            column_kind(column) == "date" or holds_years(column)
-        ) and column.nunique() >= MANY_VALUES:
+        tells_time = column_kind(column) == "date" or holds_years(column)
+        if tells_time and column.nunique() >= MANY_VALUES:
             way = in_time(column)
             if _is_in_order(way.keys) or _is_calendar(column) or _wanders(data.scores, way.keys):
                 yield way
@@ -97,19 +96,21 @@ def blocks(data: Intake) -> list[Way]:
     So they are cut within each class, and within each category by which the rows are sorted.
     """
     strata = data.classes
-    kinds = [
-        c
-        for _, c in data.others.items()
-        if c.nunique() < MANY_VALUES or column_kind(c) == "category"
-    ]
-    for codes in [column.factorize()[0] + 1 for column in kinds] * SORTING_KEYS:
+    categories = [column for _, column in data.others.items() if _has_common_values(column)]
+    for codes in [column.factorize()[0] + 1 for column in categories] * SORTING_KEYS:
         finer = np.unique(strata * (codes.max() + 1) + codes, return_inverse=True)[1]
         runs = 1 + np.count_nonzero(np.diff(finer[np.argsort(strata, kind="stable")]))
-        if runs == finer.max() + 1 and runs < len(strata):  # each is one run, and no identifier
+        if runs == finer.max() + 1:  # each of them is a single run
             strata = finer
     if len(strata) < FEWEST_ROWS * (strata.max() + 1) or _is_merely_sorted(data, strata.max() + 1):
         return []
     return [Way("blocks", np.arange(len(strata)), strata)]
+
+
+def _has_common_values(column: Any) -> bool:
+    if column.nunique() < MANY_VALUES:
+        return True
+    return column_kind(column) == "category" and len(column) >= FEWEST_ROWS * column.nunique()
 
 
 def _is_merely_sorted(data: Intake, parts: int) -> bool:

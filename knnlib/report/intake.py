@@ -49,18 +49,19 @@ class Intake:
 
         labels = self._tidy(table[self.target])
         self.rows_left_out = dict.fromkeys(table.index[labels.isna()].tolist(), "no label")
-        self.others, self.labels = (
-            table[labels.notna()].drop(columns=[self.target]),
-            labels.dropna(),
-        )
+        self.others = table[labels.notna()].drop(columns=[self.target])
+        self.labels = labels.dropna()
         check_enough(len(self.labels), f"rows with a value of {self.target!r}")
         self.regress = self._is_regression(task)
-        self.classes = (
-            np.zeros(len(self.labels), np.intp) if self.regress else self.labels.factorize()[0]
-        )
-        self.scores = self.labels.rank().to_numpy(float) if self.regress else self.classes
+        self.classes = self.scores = self.labels.factorize()[0]
+        if self.regress:
+            self.classes = np.zeros_like(self.classes)
+            self.scores = self.labels.rank().to_numpy(float)
 
         self.columns_left_out = dict.fromkeys(ignore, "you asked to ignore it")
+        for name in ignore:
+            if self.others[name].dtype == object:  # whatever it holds, it must cause no refusal
+                self.others[name] = self.others[name].map(str, na_action="ignore")
         for name in self.others.columns.drop(ignore):
             self.others[name] = column = self._tidy(self.others[name])
             reason = screening.reason_to_leave_out(column, self.labels, self.scores)
@@ -104,22 +105,16 @@ class Intake:
                 f"Every row has the same {self.target!r}, {example!r}. With only "
                 "one class there is nothing to predict."
             )
-        if (
-            task == "auto"
-            and len(counts) > MOST_CLASSES
-            and screening.is_values_as_text(self.labels)
-        ):
+        has_many = len(counts) > MOST_CLASSES
+        if task == "auto" and has_many and screening.is_values_as_text(self.labels):
             raise ValueError(
                 f"{self.target!r} holds numbers or dates stored as text, such as "
                 f"{example!r}. Convert them, or if they are classes, pass task='classify'."
             )
         # Numbers are classes if there are two, or if they are a few whole ones that repeat.
-        are_few = screening.holds_whole_numbers(self.labels) and not is_quantity(
-            self.labels.to_numpy()
-        )
-        if task == "regress" or (
-            task == "auto" and kind == "number" and len(counts) > 2 and not are_few
-        ):
+        is_whole = screening.holds_whole_numbers(self.labels)
+        are_classes = len(counts) == 2 or (is_whole and not is_quantity(self.labels.to_numpy()))
+        if task == "regress" or (task == "auto" and kind == "number" and not are_classes):
             return True
         alone = (counts == 1).sum()
         if 2 * alone > len(self.labels):

@@ -71,9 +71,8 @@ def _is_target(column: Any, labels: Any, regress: bool) -> bool:
 
 def gives_away(column: Any, scores: Any) -> bool:
     """Whether rows that are next to each other in this column nearly always have like labels."""
-    return (
-        unlikeness(scores, column.factorize(sort=column_kind(column) != "category")[0]) < GIVEAWAY
-    )
+    keys = column.factorize(sort=column_kind(column) != "category")[0]
+    return unlikeness(scores, keys) < GIVEAWAY
 
 
 def unlikeness(scores: Any, keys: Any, lag: int = 1, same_key: bool | None = None) -> float:

@@ -88,3 +88,10 @@ def test_a_column_alone_goes_by_the_reports_own_measure_and_baseline(rng, option
     assert report.error_alone("x0") < report.baseline / 4
     assert report.error_alone("x2") == pytest.approx(report.baseline, rel=0.2)
     assert report.predict(table).notna().all() and report.model.n_features_in_ == 4
+
+
+@pytest.mark.parametrize("cells", [[[1], [2], {}], [1, "?", 2.5], [None, None, None]], ids=str)
+def test_an_ignored_column_may_hold_anything(rng, cells):
+    table = independent(rng)
+    expected = evaluate(table, "y").error
+    assert evaluate(table.assign(odd=cells * 100), "y", ignore="odd").error == expected

@@ -173,6 +173,11 @@ def test_columns_that_rise_together_with_no_date_are_not_merely_sorted():
     assert evaluate(table, "y").test == "blocks"
 
 
+def test_a_name_for_nearly_every_row_does_not_hide_the_families():
+    table = made_up.visits(generators(1)[0]).assign(name=[f"r{max(n, 1)}" for n in range(240)])
+    assert evaluate(table, "y").test == "blocks"
+
+
 def test_real_families_and_real_time_are_noticed():
     vowels = evaluate(read_table(datasets.path("vowels.csv")), "word")
     assert vowels.test_column == "speaker" and vowels.error > 10 * vowels.shuffled_error
