@@ -6,11 +6,10 @@ import numpy as np
 
 from knnlib.inputs.columns import column_kind
 from knnlib.inputs.limits import WHOLE_LIMIT
-from knnlib.tables.cells import is_spoilt, looks_like_date, looks_numeric
+from knnlib.tables.cells import YEARS, is_spoilt, looks_like_date, looks_numeric
 
 MANY_VALUES = 10  # a column with fewer is taken to hold all the values that there will ever be
 FEWEST_NAMES = 20  # a column with fewer different values is no identifier in a long table
-YEARS = 1800, 2100  # whole numbers between these count, but they also mean something
 STEADY = 0.8  # the share of a counter's steps that are equal, if it has holes or starts again
 STRAIGHT = 0.99  # how a counter with uneven steps correlates with the row number
 DENSE = 0.25  # a shuffled counter takes this share of the values between its ends, or more
@@ -71,8 +70,12 @@ def _is_target(column: Any, labels: Any, regress: bool) -> bool:
 
 def gives_away(column: Any, scores: Any) -> bool:
     """Whether rows that are next to each other in this column nearly always have like labels."""
-    keys = column.factorize(sort=column_kind(column) != "category")[0]
-    return unlikeness(scores, keys) < GIVEAWAY
+    return unlikeness(scores, ordered_codes(column)) < GIVEAWAY
+
+
+def ordered_codes(column: Any) -> Any:
+    """A code for each value, in the values' order if they have one. A blank is -1."""
+    return column.factorize(sort=column_kind(column) != "category")[0]
 
 
 def unlikeness(scores: Any, keys: Any, lag: int = 1, same_key: bool | None = None) -> float:
@@ -97,7 +100,7 @@ def chance_unlikeness(rows: int) -> float:
 
 
 def holds_years(column: Any) -> bool:
-    return holds_whole_numbers(column) and bool(column.dropna().astype(float).between(*YEARS).all())
+    return holds_whole_numbers(column) and bool(column.dropna().astype(float).isin(YEARS).all())
 
 
 def holds_whole_numbers(column: Any) -> bool:

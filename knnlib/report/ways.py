@@ -9,6 +9,7 @@ import numpy as np
 from knnlib.inputs.arrays import Indices
 from knnlib.inputs.columns import column_kind
 from knnlib.inputs.folds import Fold
+from knnlib.report.screening import ordered_codes
 from knnlib.splitting import make_folds
 
 FOLDS = 5
@@ -36,11 +37,9 @@ class Way:
         keys, strata = self.keys[rows], self.strata[rows]
         if not self.is_ordered:
             count = min(FOLDS, len(np.unique(keys)))
-            return (
-                make_folds(strata, count, stratify=True, groups=keys, seed=seed)
-                if count > 1
-                else []
-            )
+            if count < 2:
+                return []
+            return make_folds(strata, count, stratify=True, groups=keys, seed=seed)
         by_stratum = pd.Series(keys).groupby(strata)
         place = (by_stratum.rank() - 0.5) / by_stratum.transform("count")  # from 0 to 1
         is_time, pairs = self.kind == "time", []
@@ -51,7 +50,7 @@ class Way:
 
 
 def by_value(column: Any, classes: Indices) -> Way:
-    codes = column.factorize(sort=column_kind(column) != "category")[0]
+    codes = ordered_codes(column)
     one_each = len(codes) + np.arange(len(codes))  # a blank is in no family
     return Way("groups", np.where(codes < 0, one_each, codes), classes, column.name)
 

@@ -13,7 +13,7 @@ from knnlib.report.screening import gives_away
 if TYPE_CHECKING:
     from knnlib.report.result import Report
 
-MOST_CLASSES = 12  # in a confusion matrix that is still legible
+CLASSES_SHOWN = 12  # in a confusion matrix that is still legible
 WIDEST_NAMES = 40  # letters: beyond this, its columns are numbered and not named
 RARE = 1 / 3  # a class is rare below this share of the largest
 SKEWED = 1  # the usual mark of a long tail
@@ -70,8 +70,8 @@ def parts(report: "Report", data: Intake, outcome: Outcome) -> Iterator[Piece]:
     )
     if data.regress and abs(data.labels.astype(float).skew()) > SKEWED:
         answer += " The target is skewed, and a few extreme values make this interval less sure."
-    giveaways = [name for name, column in data.features.items() if gives_away(column, data.scores)]
-    if giveaways and report.beats_baseline:
+    suspects = data.features.items() if report.beats_baseline else ()
+    if giveaways := [name for name, column in suspects if gives_away(column, data.scores)]:
         answer += (
             f" Beware: {listed(map(repr, giveaways))} can predict almost perfectly alone. If a "
             "new row will not have it, use ignore=, or if it tells the time, time=."
@@ -116,8 +116,8 @@ def _classes(report: "Report", data: Intake) -> Iterator[Piece]:
         )
     yield Heading("Class by class")
     recall = [f"{report.recall[label]:.1%}" if label in report.recall else "" for label in labels]
-    if len(labels) > MOST_CLASSES:
-        worst = sorted(report.recall, key=report.recall.__getitem__)[:MOST_CLASSES]
+    if len(labels) > CLASSES_SHOWN:
+        worst = sorted(report.recall, key=report.recall.__getitem__)[:CLASSES_SHOWN]
         yield "These are the hardest to find. The report's .recall and .confusion have them all."
         yield Table(
             ["class", "recall"], [[label, f"{report.recall[label]:.1%}"] for label in worst]

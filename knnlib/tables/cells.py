@@ -13,6 +13,7 @@ Lines = dict[int, list[str]]  # by line number, counting from 1, and without the
 MISSING = {"", "na", "n/a", "n.a.", "#n/a", "<na>", "nan", "nat", "null", "missing", "\\n", "?"}
 MISSING |= {"-", "--", "–", "—", ".", "none"}
 UNITS = "$€£¥%"
+YEARS = range(1800, 2101)  # whole numbers that may be years
 EXACT_DIGITS = 15  # a float holds no more
 CODE = re.compile(rf"0\d+|\d{{{EXACT_DIGITS}}}\d+")  # a postcode, or the number of a card
 STORED = "\x1f"  # a kind of space, put before a fraction that a workbook holds as a number

@@ -3,11 +3,10 @@
 from collections import Counter
 from itertools import dropwhile
 
-from knnlib.tables.cells import Lines, are_blank, as_written, looks_like_date, looks_numeric
+from knnlib.tables.cells import YEARS, Lines, are_blank, as_written, looks_like_date, looks_numeric
 
 Filled = dict[int, str]  # the cells of a line that are not blank, by their position
 
-YEARS = range(1800, 2101)  # numbers that might head a column
 FEW_LINES = 4  # in so small a table, a row such as 0, 1, 2 is no surprise
 
 
