@@ -84,8 +84,8 @@ def _add_up(terms: Floats) -> Floats:
 
 
 def _to_length_1(rows: Floats, out: Floats) -> None:
-    largest = np.maximum(rows.max(axis=1), -rows.min(axis=1))
-    np.divide(rows, largest[:, None], out=out)  # so that no square can underflow
+    largest = np.abs(rows, out=out).max(axis=1, keepdims=True)
+    np.divide(rows, largest, out=out)  # so that no square can underflow
     out /= np.sqrt(np.square(out).sum(axis=1, keepdims=True))
 
 

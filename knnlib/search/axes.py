@@ -1,16 +1,20 @@
-"""The directions along which rows vary most, and whether finding them would repay the work."""
+"""The directions along which rows vary most, and whether finding them would repay the work.
+
+BLAS is held to one thread here. Its others would spin afterwards, on cores that the search needs.
+"""
 
 import numpy as np
 
 from knnlib.search.shortlists import Product, Singles
 from knnlib.search.sketch import SAMPLE_ROWS
+from knnlib.search.threads import one_blas_thread
 
 NARROWEST, WIDEST = 256, 2**13  # narrower rows are quick as they are; wider ones round too much
 FEWEST_QUERIES = 1000  # fewer save less time than it takes to project the rows
 FEWEST_ROWS = 8000  # fewer are searched in little more time than it takes to find their axes
 ROWS_PER_LISTED = 256  # with a longer list, too many rows are within its radius
 ALIGNMENT = 4  # random rows have 1, sentence embeddings about 10, and small images about 100
-FITTED_ROWS = 2048  # more would improve the axes by less than they cost
+FITTED_SHARE = 1 / 8  # more of the rows would improve the axes by less than they cost
 REFINEMENTS = 2  # and so would more of these
 
 
@@ -24,7 +28,8 @@ def axes_pay(wide: Product, queries: int, length: int) -> bool:
     if len(wide.sketch) < max(FEWEST_ROWS, ROWS_PER_LISTED * length):
         return False
     sample = sample_directions(wide.sketch[:, :-1], SAMPLE_ROWS)
-    cosines = (sample @ sample.T)[np.triu_indices(len(sample), 1)]
+    with one_blas_thread():
+        cosines = (sample @ sample.T)[np.triu_indices(len(sample), 1)]
     return bool(np.square(cosines).mean() * wide.width > ALIGNMENT)
 
 
@@ -33,11 +38,12 @@ def principal_axes(centred: Singles, count: int) -> Singles:
 
     Multiplying by the covariance pulls any axes towards those, far sooner than `eigh` finds them.
     """
-    sample = sample_directions(centred, FITTED_ROWS)
+    sample = sample_directions(centred, max(count, int(FITTED_SHARE * len(centred))))
     axes = sample[np.arange(count) * len(sample) // count].T
-    for _ in range(REFINEMENTS):
-        pulled = sample.T @ (sample @ axes)
-        axes = np.linalg.qr(pulled.astype(np.float64)).Q.astype(np.float32)
+    with one_blas_thread():
+        for _ in range(REFINEMENTS):
+            pulled = sample.T @ (sample @ axes)
+            axes = np.linalg.qr(pulled.astype(np.float64)).Q.astype(np.float32)
     return axes
 
 

@@ -10,14 +10,15 @@ import numpy as np
 from knnlib.inputs.arrays import Floats, Indices
 from knnlib.search.axes import principal_axes
 from knnlib.search.blocks import TILE, blocks, row_blocks
-from knnlib.search.lowest import lowest, lowest_of_pairs
+from knnlib.search.picking import LARGEST_HAND, Scored, in_runs, low_in_hands, lowest_in_runs
 from knnlib.search.shortlists import Product, Singles
 from knnlib.search.sketch import Sketch
 from knnlib.search.threads import run
 
-COLUMNS_PER_COMPONENT = 5  # more components would cost about as much as they save
+COLUMNS_PER_COMPONENT = 4  # more components would cost about as much as they save
 MOST_COMPONENTS = 256  # beyond these, finding them is slow
-ROWS_PER_PROBE = 1500  # beside so many narrow scores, one more probe costs next to nothing
+PROBES_PER_LISTED = 2  # more would hardly shrink the radius
+FETCHED = 4 * TILE  # numbers at a time: with fewer, threads would queue for the interpreter
 CROWD = 1 / 25  # scoring this share of the rows one by one loses all that the narrow product saved
 
 
@@ -40,12 +41,15 @@ class Components(Sketch):
         count = min(self.width // COLUMNS_PER_COMPONENT, MOST_COMPONENTS)
         self.axes = principal_axes(wide.sketch[:, :-1], count)
         self.margin = 4 * (count**0.5 + 1) * (self.width + 4) * Product.U
-        self.sketch = np.empty((len(rows), count + 2), np.float32)
+        # `low_in_hands` needs the rows shuffled, and enough empty places to fill the last hand.
+        places = np.random.default_rng(0).permutation(len(rows))
+        self.row_at = places.argsort()
+        self.sketch = np.zeros((len(rows) + -len(rows) % LARGEST_HAND, count + 2), np.float32)
 
         def project_rows(block: slice) -> None:
-            self.sketch[block] = self.project(wide.sketch[block], leftover_sign=1)
+            self.sketch[places[block]] = self.project(wide.sketch[block], leftover_sign=1)
 
-        run(project_rows, row_blocks(self.sketch))
+        run(project_rows, row_blocks(self.sketch[: len(rows)]))
 
     def project(self, drawn: Singles, leftover_sign: int) -> Singles:
         """Each of `Product`'s rows as z, then r, then its last column as it was."""
@@ -57,36 +61,34 @@ class Components(Sketch):
         return np.column_stack([kept, leftover_sign * leftover, last])
 
     def narrow_scores(self, drawn: Singles) -> Singles:
-        """A drawn query has been multiplied by -2, so its leftover must count as negative."""
-        return self.project(drawn, leftover_sign=-1) @ self.sketch.T
-
-    def full_scores(self, drawn: Singles, queries: Indices, rows: Indices) -> Singles:
-        """`Product`'s score for each of these queries with the row that is paired with it."""
-        scores = np.empty(len(rows), np.float32)
-        by_row = rows.argsort()  # so that each row is fetched from memory once
-        for block in blocks(len(rows), TILE // (2 * self.width)):
-            at = by_row[block]
-            scores[at] = np.vecdot(drawn.take(queries[at], 0), self.wide.sketch.take(rows[at], 0))
+        """A score for each place. A drawn query is times -2, so its leftover counts as negative."""
+        scores = self.project(drawn, leftover_sign=-1) @ self.sketch.T
+        scores[:, len(self.row_at) :] = np.inf  # the empty places
         return scores
+
+    def in_full(self, drawn: Singles, askers: Indices, runs: Indices) -> Scored:
+        """`Product`'s scores for these runs of places, each with the query that asks for it."""
+        scores = np.empty(runs.shape, np.float32)
+        for at in blocks(len(runs), FETCHED // (runs.shape[1] * self.width)):
+            rows = self.wide.sketch.take(self.row_at[runs[at]], axis=0)
+            scores[at] = np.vecdot(rows, drawn[askers[at], None])
+        return Scored(askers, runs, scores)
 
     def list_near(self, points: Floats, length: int) -> tuple[Indices, Floats]:
         drawn, norms = self.wide.draw_queries(points)
-        scores = self.narrow_scores(drawn)
-        # Probe the likeliest rows in full, for a radius that is sure to hold `length` rows.
-        likeliest, _ = lowest(scores, length + len(self.sketch) // ROWS_PER_PROBE)
-        probers, probes = np.arange(len(drawn)).repeat(likeliest.shape[1]), likeliest.ravel()
-        probed = self.full_scores(drawn, probers, probes)
-        radii = np.sort(probed.reshape(likeliest.shape))[:, length - 1]
+        scores, each = self.narrow_scores(drawn), np.arange(len(drawn))
+        # Probe some likely rows in full, for a radius that is sure to hold `length` rows.
+        probes = low_in_hands(scores, PROBES_PER_LISTED * length)
+        probed = self.in_full(drawn, each, probes)
+        radii = np.sort(probed.scores)[:, length - 1]
         # Then score the other rows that may be inside it.
         inside = scores <= radii[:, None]
-        inside[probers, probes] = False
-        if np.count_nonzero(inside) > CROWD * inside.size:
-            return likeliest[:, :length], np.zeros(len(drawn))  # which leaves them to `Product`
-        queries, rows = np.divmod(np.flatnonzero(inside), len(self.sketch))
-        full = np.append(probed, self.full_scores(drawn, queries, rows))
-        queries, rows = np.append(probers, queries), np.append(probes, rows)
-        listed, score = lowest_of_pairs(queries, rows, full, radii, length)
-        return listed, self.wide.least_length(score + norms)
+        inside[each[:, None], probes] = False
+        if np.count_nonzero(inside) > CROWD * inside.size:  # a floor of 0 leaves them to `Product`
+            return self.row_at[probes[:, :length]], np.zeros(len(drawn))
+        others = self.in_full(drawn, *in_runs(inside))
+        places, score = lowest_in_runs([probed, others], radii, length)
+        return self.row_at[places], self.wide.least_length(score + norms)
 
     def block_size(self, length: int) -> int:
         return min(Product.QUERIES, Product.MINIMA // len(self.sketch))

@@ -23,7 +23,7 @@ from knnlib.search.sketch import Sketch
 from knnlib.search.threads import run
 from knnlib.search.tiles import check_near_zero
 
-PART_BYTES = 2**27  # the most derived from the examples at one time; `Components` adds a fifth
+PART_BYTES = 2**27  # the most derived from the examples at one time; `Components` adds a quarter
 SMALL_JOB = 100_000  # gaps: for fewer, the definition is quicker than any shortlist
 GAPS_PER_SORT = 40  # what sorting one distance costs
 GAPS_PER_TASK = 2**25  # a few hundredths of a second, so that an interrupt is soon heard

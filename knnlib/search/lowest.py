@@ -67,17 +67,3 @@ def members(groups: Indices, depth: int, count: int) -> Indices:
     dealt = groups[:, None] + count // depth * np.arange(depth)[:, None]
     left_over = np.tile(np.arange(count - count % depth, count), (len(groups), 1))
     return np.hstack([dealt.reshape(len(groups), -1), left_over])
-
-
-def lowest_of_pairs(
-    queries: Indices, rows: Indices, scores: NDArray[Any], ceilings: NDArray[Any], length: int
-) -> tuple[Indices, NDArray[Any]]:
-    """`lowest`, where only some pairs of a query and a row have scores.
-
-    Each query must have at least `length` scores that are no higher than its ceiling.
-    """
-    low = np.flatnonzero(scores <= ceilings[queries])
-    ranked = low[np.lexsort((scores[low], queries[low]))]  # by query, and then by score
-    starts = np.searchsorted(queries[ranked], np.arange(len(ceilings)))
-    best = ranked[starts[:, None] + np.arange(length)]
-    return rows[best], scores[best[:, -1]]

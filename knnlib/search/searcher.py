@@ -1,5 +1,7 @@
 """Searching any number of examples in bounded memory: one part, and one batch, at a time."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from knnlib.display.progress import progress, unseen
@@ -69,7 +71,10 @@ class Searcher:
         return self.kept.setdefault(span.start, part) if self.can_keep else part
 
 
-def _batches(queries: Floats, k: int) -> list[Indices]:
+def _batches(queries: Floats, k: int) -> Sequence[slice | Indices]:
     width = queries.shape[1]
-    order = queries[:, 0].argsort() if width <= FEW_COLUMNS else np.arange(len(queries))
-    return [order[block] for block in blocks(len(queries), BATCH_CELLS // max(k, width // 4))]
+    batches = blocks(len(queries), BATCH_CELLS // max(k, width // 4))
+    if width > FEW_COLUMNS:
+        return batches
+    order = queries[:, 0].argsort()
+    return [order[batch] for batch in batches]

@@ -99,8 +99,9 @@ def test_no_row_left_off_a_shortlist_is_under_its_floor(kind, crowd, way):
 
 def has_too_high_a_score(sketch, rows, queries):
     drawn, norms = sketch.wide.draw_queries(queries)
-    lengths = sketch.wide.least_length(sketch.narrow_scores(drawn) + norms[:, None])
-    return (lengths > sketch.metric.table(queries, rows)).any()
+    scores = sketch.narrow_scores(drawn)[:, : len(rows)]
+    lengths = sketch.wide.least_length(scores + norms[:, None])
+    return (lengths > sketch.metric.table(queries, rows[sketch.row_at])).any()
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -117,12 +118,13 @@ def test_the_margin_is_enough_for_leftovers_that_rounding_would_hide(width):
     """The axes hold nearly all of these rows, so r² is the difference of two near equals."""
     rows = few_directions(300, width, np.random.default_rng(0), noise=1e-4)
     sketch = sketch_of(rows, Metric.named("euclidean"))
-    centred = sketch.wide.sketch[:, :-1].astype(float)
-    narrow = sketch.sketch[:, :-1].astype(float)
+    drawn = sketch.wide.sketch[sketch.row_at]
+    centred = drawn[:, :-1].astype(float)
+    narrow = sketch.sketch[: len(rows), :-1].astype(float)
     assert (narrow @ narrow.T >= centred @ centred.T).all()
     sketch.margin = 0
     with np.errstate(invalid="ignore"):
-        narrow = sketch.project(sketch.wide.sketch, leftover_sign=1)[:, :-1].astype(float)
+        narrow = sketch.project(drawn, leftover_sign=1)[:, :-1].astype(float)
     narrow = np.nan_to_num(narrow)
     assert not (narrow @ narrow.T >= centred @ centred.T).all()
 
@@ -130,7 +132,7 @@ def test_the_margin_is_enough_for_leftovers_that_rounding_would_hide(width):
 @pytest.mark.parametrize("kind", KINDS)
 def test_the_axes_are_perpendicular_and_of_length_1_whatever_the_rows(kind):
     found = sketch_of(sample(kind, 90, 200, 0, "euclidean")[0], Metric.named("euclidean")).axes
-    assert abs(found.T.astype(float) @ found - np.eye(40)).max() <= 2 * Product.U
+    assert abs(found.T.astype(float) @ found - np.eye(50)).max() <= 2 * Product.U
 
 
 def test_columns_of_categories_are_searched_exactly():
@@ -199,3 +201,14 @@ def test_queries_unlike_the_examples_soon_give_the_sketch_up_and_stay_within_mem
     assert len(asked) == 1 and peak < 40e6
     some = Neighbors(found.distances[::32], found.indices[::32])
     assert_is_the_definition(some, pairwise_distances(queries[::32], examples), 5)
+
+
+@pytest.mark.parametrize("order", ["sorted", "in turn"])
+def test_the_order_of_the_rows_does_not_defeat_the_probes(order):
+    """Unshuffled, a query's likeliest rows could all be in one hand."""
+    rng = np.random.default_rng(0)
+    kinds = np.arange(ROWS) // 250 if order == "sorted" else np.arange(ROWS) % 32
+    examples = 5 * rng.normal(size=(32, WIDTH))[kinds] + few_directions(ROWS, WIDTH, rng)
+    sketch = sketch_of(examples, Metric.named("euclidean"))
+    _, floor = sketch.shortlist(examples[::40], 12)
+    assert (floor > 0).all()
