@@ -8,15 +8,14 @@ from typing import Any
 import faiss
 import numpy as np
 import pandas as pd
-from inputs import FASHION, NO_FASHION, fashion_mnist, mixed_table, normal
+from inputs import FASHION, NO_FASHION, fashion_mnist, normal
 from pykdtree.kdtree import KDTree
 from scipy.spatial.distance import cdist
-from sklearn import compose, impute, metrics, model_selection, neighbors, pipeline, preprocessing
+from sklearn import metrics, model_selection, neighbors, pipeline, preprocessing
 from timing import Contenders
 
 import knnlib
 from knnlib import datasets
-from knnlib.report.tuner import candidate_ks
 
 Cases = Iterator[tuple[str, Contenders]]
 SCALERS = {"standard": preprocessing.StandardScaler, "minmax": preprocessing.MinMaxScaler}
@@ -140,24 +139,6 @@ def choosing() -> Cases:
     X, y = datasets.wine()
     yield "leave-one-out, 5 k, wine", choose(X, y, range(1, 6), "loo", None)
     yield "the same, standardised for each fold", choose(X, y, range(1, 6), "loo", "standard")
-
-    table = mixed_table(5000)
-    features = table.drop(columns="label")
-    words = [name for name in features if name.startswith("word")]
-    numbers = [impute.SimpleImputer(strategy="median"), preprocessing.MinMaxScaler()]
-    hot = preprocessing.OneHotEncoder(handle_unknown="ignore", sparse_output=False)
-    prepare = compose.make_column_transformer(
-        (hot, words), remainder=pipeline.make_pipeline(*numbers)
-    )
-
-    def nested(jobs: int) -> Any:
-        search = grid_search(prepare, candidate_ks(len(table)), 5, jobs)
-        return model_selection.cross_val_predict(search, features, table.label), search.fit(
-            features, table.label
-        )
-
-    ours = {"knnlib": lambda: knnlib.evaluate(table, "label")}
-    yield "evaluate, 5,000 x 20 mixed columns", {**ours, **scikit_learn(nested)}
 
 
 def scaled() -> Cases:

@@ -10,6 +10,7 @@ import cases
 import files
 import honesty
 import memory
+import table_cases
 from timing import Contenders, best_times
 
 GROUPS: dict[str, Callable[[], Iterator[tuple[str, Contenders]]]] = {
@@ -19,6 +20,7 @@ GROUPS: dict[str, Callable[[], Iterator[tuple[str, Contenders]]]] = {
     "scaled": cases.scaled,
     "choosing": cases.choosing,
     "calls": cases.other_calls,
+    "tables": table_cases.every_call,
     "hard": cases.real_and_hard,
     "wide": cases.wide_and_real,
     "large": cases.ten_times_the_size,

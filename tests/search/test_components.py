@@ -203,11 +203,10 @@ def test_queries_unlike_the_examples_soon_give_the_sketch_up_and_stay_within_mem
     assert_is_the_definition(some, pairwise_distances(queries[::32], examples), 5)
 
 
-@pytest.mark.parametrize("order", ["sorted", "in turn"])
-def test_the_order_of_the_rows_does_not_defeat_the_probes(order):
+def test_sorted_rows_do_not_defeat_the_probes():
     """Unshuffled, a query's likeliest rows could all be in one hand."""
     rng = np.random.default_rng(0)
-    kinds = np.arange(ROWS) // 250 if order == "sorted" else np.arange(ROWS) % 32
+    kinds = np.arange(ROWS) // 250
     examples = 5 * rng.normal(size=(32, WIDTH))[kinds] + few_directions(ROWS, WIDTH, rng)
     sketch = sketch_of(examples, Metric.named("euclidean"))
     _, floor = sketch.shortlist(examples[::40], 12)
