@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from knnlib.tables.cells import Lines, looks_numeric
-from knnlib.tables.names import folded
+from knnlib.tables.names import most_names
 from knnlib.tables.workbook import check_size, read_sheet
 
 Source = str | PathLike[str] | IO[Any]
@@ -148,10 +148,10 @@ def _separator(data: bytes, rules: Rules, names: set[str]) -> str:
     top = b"".join(islice(io.BytesIO(data), TOP_LINES))
 
     def fitness(separator: str) -> float:
-        rows = [row for _, row in _split(_tidied(top, separator), separator, False)]
-        found = [len(names & set(map(folded, row))) for row in rows if names]
-        if any(found):
-            return 1 + max(found)  # better than any agreement
+        lines = dict(_split(_tidied(top, separator), separator, False))
+        if found := most_names(lines, names)[0]:
+            return 1 + found  # better than any agreement
+        rows = lines.values()
         widths = Counter(len(row) for row in rows if len(row) > 1)
         if not widths:
             return 0

@@ -2,6 +2,7 @@
 
 import difflib
 import unicodedata
+from collections.abc import Mapping
 from typing import Any
 
 from knnlib.inputs.columns import category_name
@@ -12,6 +13,17 @@ NAMES_SHOWN = 40  # more would bury the message
 def folded(text: Any) -> str:
     """Text without the differences that nobody means: letter case, spaces, forms of a letter."""
     return "".join(unicodedata.normalize("NFKC", category_name(text)).casefold().split())
+
+
+def most_names(lines: Mapping[int, list[str]], names: set[str]) -> tuple[int, int]:
+    """How many of these folded names the best line has, and its number."""
+    most, best = 0, 0
+    for number, row in lines.items():
+        if most == len(names):  # no later line could do better
+            break
+        if (found := len(names & set(map(folded, row)))) > most:
+            most, best = found, number
+    return most, best
 
 
 def find_column(names: list[Any], name: Any) -> Any:

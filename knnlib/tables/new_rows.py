@@ -6,7 +6,7 @@ from typing import Any
 
 from knnlib.tables.layout import below_title
 from knnlib.tables.lines import File, Rules, Source
-from knnlib.tables.names import find_column, folded
+from knnlib.tables.names import find_column, folded, most_names
 from knnlib.tables.rows import Rows
 from knnlib.tables.table import read_columns, with_notes
 
@@ -42,10 +42,10 @@ def read_new_rows(source: Source, rules: dict[str, Any] | None, kinds: Mapping[A
 
 def _rows(file: File, names: list[str]) -> Rows:
     """The header is the line with most of the names. With none, the columns go by position."""
-    needed, unnamed_columns = set(map(folded, names)), file.rules.unnamed_columns
-    found = {number: len(needed & set(map(folded, row))) for number, row in file.top.items()}
-    if any(found.values()):
-        return Rows(file, max(found, key=found.__getitem__), True)
+    found, number = most_names(file.top, set(map(folded, names)))
+    if found:
+        return Rows(file, number, True)
+    unnamed_columns = file.rules.unnamed_columns
     if not unnamed_columns:
         find_column(file.top[below_title(file.top)[0]], names[0])  # which refuses
     rows = Rows(file, min(file.top), False)
