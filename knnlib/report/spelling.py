@@ -31,10 +31,15 @@ class Spellings:
                 self.merged.append((cell, self._usual(cell)))
 
     def apply(self, column: Any) -> Any:
+        """The column in its usual spellings. Declared categories stay so, even if numbers."""
+        import pandas as pd
+
         if not self.is_text:
             return column
-        cells = column.astype(object)
-        return cells.map({cell: self._usual(cell) for cell in cells.dropna().unique()})
+        codes, cells = column.factorize()
+        dtype = "category" if column.dtype.name == "category" else None
+        usual = pd.Series([self._usual(cell) for cell in cells.tolist()], dtype=dtype).array
+        return pd.Series(usual.take(codes, allow_fill=True), column.index, name=column.name)
 
     def _usual(self, cell: Any) -> Any:
         return self.usual.get(_cased(cell), self.usual.get(folded(cell), cell))

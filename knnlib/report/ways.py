@@ -69,7 +69,9 @@ def by_value(column: Any, classes: Indices) -> Way:
 
 def in_time(column: Any) -> Way:
     if column_kind(column) == "category":
-        advice = "Convert it with pandas.to_datetime, or load the file with read_table."
-        raise ValueError(f"time= needs dates or numbers, but {column.name!r} holds text. {advice}")
+        raise ValueError(
+            f"time= needs dates or numbers, but {column.name!r} holds text or categories. "
+            "Convert it, as with pandas.to_datetime, or load the file with read_table."
+        )
     ranks = column.rank().to_numpy(float, na_value=np.nan)  # a blank is on neither side
     return Way("time", ranks, np.zeros(len(ranks), np.intp), column.name)

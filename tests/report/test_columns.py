@@ -1,6 +1,7 @@
 """Which columns and spellings `evaluate` takes, judged by their values."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from made_up import counted, independent
 from reading import said
@@ -95,3 +96,28 @@ def test_an_ignored_column_may_hold_anything(rng, cells):
     table = independent(rng)
     expected = evaluate(table, "y").error
     assert evaluate(table.assign(odd=cells * 100), "y", ignore="odd").error == expected
+
+
+@pytest.mark.parametrize(
+    "levels",
+    [[3, 1, 4, 2], [0.5, 1.5, 2.5, np.nan], [0, 1, 2, "3+"], pd.date_range("2020", periods=4)],
+    ids=["whole numbers", "fractions", "numbers and a word", "dates"],
+)
+def test_a_column_that_is_declared_categories_is_categories(rng, levels):
+    table, codes = independent(rng), rng.integers(4, size=300)
+    table["y"] += 3 * (codes % 2)
+    declared = table.assign(code=pd.Series(levels).take(codes).astype("category").array)
+    as_words = table.assign(code=np.array(list("pqrs"))[codes]).where(declared.notna())
+    report, expected = evaluate(declared, "y"), evaluate(as_words, "y")
+    assert "As categories: code." in said(report)
+    pd.testing.assert_series_equal(report.predictions, expected.predictions)
+    pd.testing.assert_series_equal(report.predict(declared), expected.predict(as_words))
+
+
+@pytest.mark.parametrize("spell", [int, str])
+def test_a_target_that_is_declared_categories_is_classes(rng, spell):
+    table = independent(rng)
+    codes = (table["y"].rank() // 12).astype(int).map(spell)
+    table["y"] = pd.Categorical(codes, [*codes.unique(), spell(99)])  # one of which is unused
+    report = evaluate(table, "y")
+    assert report.task == "classify" and set(report.recall) == set(codes)
