@@ -27,7 +27,9 @@ PART_BYTES = 2**27  # the most derived from the examples at one time; `Component
 SMALL_JOB = 100_000  # gaps: for fewer, the definition is quicker than any shortlist
 GAPS_PER_SORT = 40  # what sorting one distance costs
 GAPS_PER_TASK = 2**25  # a few hundredths of a second, so that an interrupt is soon heard
-SHARED_QUERIES, SHARED_GAPS = 100, 2**23  # a job beyond both is worth at least two blocks
+SHARED_QUERIES = 100  # beyond this many, a round that is not brief is worth at least two blocks
+BRIEF_ROUND = 2**25  # gaps in a sketch: these take about as long as starting threads does
+LISTED_COST = 32  # measuring a listed row takes as long as scoring this many in a sketch
 SKETCH_COST = 2  # making a sketch takes about as long as this many queries by the definition
 NEIGHBOURS_PER_SPARE = 8  # a first list has k rows, one spare, and one more for every so many
 GROWTH = 4  # each round's lists are this many times longer
@@ -83,7 +85,11 @@ class Part:
         return found
 
     def is_small(self, queries: int) -> bool:
-        return queries * len(self.rows) * (self.rows.shape[1] + GAPS_PER_SORT) < SMALL_JOB
+        return self.gaps(queries, len(self.rows)) < SMALL_JOB
+
+    def gaps(self, queries: int, rows: int) -> int:
+        """The work of comparing so many queries with so many rows, and sorting them."""
+        return queries * rows * (self.rows.shape[1] + GAPS_PER_SORT)
 
     def rounds(self, queries: int, k: int) -> Iterator[Round]:
         """Principal components if they pay, ever longer shortlists, and then the definition."""
@@ -125,9 +131,10 @@ class Part:
         size = min(TILE // length, GAPS_PER_TASK // (length * queries.shape[1]))
         if shortlister:
             size = min(size, shortlister.block_size(length))
-        if len(queries) > SHARED_QUERIES and len(queries) * self.rows.size > SHARED_GAPS:
+        brief = self.gaps(len(queries), len(self.rows) + LISTED_COST * length) < BRIEF_ROUND
+        if len(queries) > SHARED_QUERIES and not brief:
             size = min(size, len(queries) - 1)  # one block would leave BLAS's own threads spinning
-        run(task, blocks(len(queries), size, even=True), advance)
+        run(task, blocks(len(queries), size, even=True), advance, brief=brief)
         return found, settled
 
     def attempt_block(

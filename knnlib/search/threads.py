@@ -18,12 +18,19 @@ _pool_in_use = threading.Lock()  # BLAS may have one thread count, so callers ta
 _blas_limit = ExitStack()  # closing it gives BLAS back the count that it had
 
 
-def run(task: Callable[[slice], Any], jobs: Sequence[slice], advance: Advance = unseen) -> None:
+def run(
+    task: Callable[[slice], Any],
+    jobs: Sequence[slice],
+    advance: Advance = unseen,
+    *,
+    brief: bool = False,
+) -> None:
     """Do `task` for each block, on as many threads as BLAS was allowed, up to MOST_THREADS.
 
     A task returns how much progress it made. An interrupt waits only for the running tasks.
+    Work that is known to be `brief` stays on this thread.
     """
-    if len(jobs) <= 1 or not HAS_THREADS:
+    if brief or len(jobs) <= 1 or not HAS_THREADS:
         for job in jobs:
             advance(task(job))
         return
