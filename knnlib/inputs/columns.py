@@ -6,7 +6,7 @@ metric compares only as same (0) or different (1).
 """
 
 from collections.abc import Hashable
-from datetime import date, time
+from datetime import date, time, timedelta
 from typing import Any
 
 import numpy as np
@@ -33,7 +33,7 @@ def column_kind(column: Any) -> str:
     rows = np.flatnonzero(column.notna())
     cells = column.iloc[rows].tolist()
     kinds = [_cell_kind(cell) for cell in cells]
-    usual = next(kind for kind in ("number", "date", "category") if kind in kinds)
+    usual = next(kind for kind in ("number", "date", "duration", "category") if kind in kinds)
     for row, cell, kind in zip(rows, cells, kinds, strict=True):
         if not isinstance(cell, Hashable):
             raise TypeError(
@@ -50,6 +50,8 @@ def column_kind(column: Any) -> str:
 def _cell_kind(cell: Any) -> str:
     if is_number(cell):
         return "number"
+    if isinstance(cell, time | timedelta):
+        return "duration"
     return "date" if isinstance(cell, date) else "category"
 
 
@@ -154,5 +156,5 @@ def _microseconds(column: Any, kind: str) -> Any:
         column = pd.to_datetime(column, utc=True) - pd.Timestamp(0, unit="s", tz="UTC")
     # Whole and fraction go apart, since a count of nanoseconds is too long for float64.
     microsecond = np.timedelta64(1, "us")
-    whole, fraction = divmod(pd.to_timedelta(column), microsecond)
+    whole, fraction = divmod(pd.TimedeltaIndex(pd.to_timedelta(column)), microsecond)
     return whole + fraction / microsecond

@@ -87,6 +87,14 @@ def test_periods_and_times_of_day_are_measured():
     assert distances(hours, hours, scale=None).tolist() == [0, 0.5]
 
 
+@pytest.mark.parametrize("blank", [pd.NaT, None, np.nan, pd.NA])
+@pytest.mark.parametrize("at", [datetime.time, lambda hours: datetime.timedelta(hours=hours)])
+def test_a_blank_does_not_make_times_into_categories(blank, at):
+    """`column.dt.time` gives such a column."""
+    hours = pd.DataFrame({"at": pd.Series([at(6), at(18), blank], dtype=object)})
+    assert distances(hours, hours, scale=None, missing="fill").tolist() == [0, 0.5, 0.25]
+
+
 def test_blanks_are_refused_or_filled_from_the_training_rows_alone():
     query = pd.DataFrame({name: [None, TRAIN[name][2]] for name in TRAIN})
     with pytest.raises(ValueError, match="row 0, column 'mass'.*missing='fill'"):
