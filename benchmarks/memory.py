@@ -5,20 +5,23 @@ from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from pathlib import Path
 
+import numpy as np
 import psutil
 from inputs import mixed_table, normal
 
 import knnlib
 
+TIED, ALIGNED = ", all distances equal", ", few directions"
 SEARCHES = [
-    (metric, shape, tied)
+    (metric, shape, kind)
     for metric in ("euclidean", "cosine", "manhattan", "chebyshev", "hamming")
-    for shape, tied in [
-        ((100_000, 784, 300), False),
-        ((250_000, 64, 1000), False),
-        ((262_000, 126, 80), True),
+    for shape, kind in [
+        ((100_000, 784, 300), ""),
+        ((250_000, 64, 1000), ""),
+        ((262_000, 126, 80), TIED),
     ]
 ]
+SEARCHES += [(metric, (42_500, 784, 10_000), ALIGNED) for metric in ("euclidean", "cosine")]
 
 
 def peak_bytes() -> int:
@@ -26,9 +29,12 @@ def peak_bytes() -> int:
     return 1024 * int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0])
 
 
-def search(metric: str, shape: tuple[int, int, int], tied: bool) -> float:
+def search(metric: str, shape: tuple[int, int, int], kind: str) -> float:
     X, y, Q = normal(*shape)
-    if tied:  # no two rows alike, and all equally far from each query
+    if kind == ALIGNED:  # as in embeddings, so that principal components are used
+        for rows in (X, Q):
+            rows /= np.arange(1, rows.shape[1] + 1) ** 0.75
+    if kind == TIED:  # no two rows alike, and all equally far from each query
         X[:] = X > 0
         X *= 2
         X -= 1
@@ -47,9 +53,9 @@ def evaluation() -> tuple[float, float]:
 def report() -> None:
     print("\n## memory\n\n| Work | Peak beyond the data and its fitted copy |\n|---|--:|")
     with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as pool:
-        for metric, shape, tied in SEARCHES:
-            megabytes = pool.submit(search, metric, shape, tied).result()
-            name = f"{metric}, {shape[0]:,} x {shape[1]}{', all distances equal' * tied}"
+        for metric, shape, kind in SEARCHES:
+            megabytes = pool.submit(search, metric, shape, kind).result()
+            name = f"{metric}, {shape[0]:,} x {shape[1]}{kind}"
             print(f"| {name} | {megabytes:.0f} MB |", flush=True)
         megabytes, seconds = pool.submit(evaluation).result()
     print(f"\nevaluate on 100,000 x 20 mixed columns: {megabytes:.0f} MB in all, {seconds:.0f} s.")

@@ -74,9 +74,9 @@ class Metric:
         if self.name == "cosine":
             check_directions(rows, name, row_numbers)
 
-    def prepare(self, rows: Floats) -> Floats:
+    def prepare(self, rows: Floats, *, brief: bool = False) -> Floats:
         """The rows as `between` needs them: for cosine, stretched or shrunk to length 1."""
-        return tiles.row_by_row(_to_length_1, rows) if self.name == "cosine" else rows
+        return tiles.row_by_row(_to_length_1, rows, brief) if self.name == "cosine" else rows
 
 
 def _add_up(terms: Floats) -> Floats:

@@ -14,7 +14,7 @@ FEWEST_QUERIES = 1000  # fewer save less time than it takes to project the rows
 FEWEST_ROWS = 8000  # fewer are searched in little more time than it takes to find their axes
 ROWS_PER_LISTED = 256  # with a longer list, too many rows are within its radius
 ALIGNMENT = 4  # random rows have 1, sentence embeddings about 10, and small images about 100
-FITTED_SHARE = 1 / 8  # more of the rows would improve the axes by less than they cost
+FITTED_SHARE, MOST_FITTED = 1 / 8, 4096  # more rows would improve the axes by less than they cost
 REFINEMENTS = 2  # and so would more of these
 
 
@@ -38,7 +38,8 @@ def principal_axes(centred: Singles, count: int) -> Singles:
 
     Multiplying by the covariance pulls any axes towards those, far sooner than `eigh` finds them.
     """
-    sample = sample_directions(centred, max(count, int(FITTED_SHARE * len(centred))))
+    fitted = min(int(FITTED_SHARE * len(centred)), MOST_FITTED)
+    sample = sample_directions(centred, max(count, fitted))
     axes = sample[np.arange(count) * len(sample) // count].T
     with one_blas_thread():
         for _ in range(REFINEMENTS):

@@ -19,6 +19,7 @@ COLUMNS_PER_COMPONENT = 4  # more components would cost about as much as they sa
 MOST_COMPONENTS = 256  # beyond these, finding them is slow
 PROBES_PER_LISTED = 2  # more would hardly shrink the radius
 FETCHED = 4 * TILE  # numbers at a time: with fewer, threads would queue for the interpreter
+SCORES = 3 * 2**21  # the most that a block may hold, beside two sketches and another block
 CROWD = 1 / 25  # scoring this share of the rows one by one loses all that the narrow product saved
 
 
@@ -91,4 +92,4 @@ class Components(Sketch):
         return self.row_at[places], self.wide.least_length(score + norms)
 
     def block_size(self, length: int) -> int:
-        return min(Product.QUERIES, Product.MINIMA // len(self.sketch))
+        return min(Product.QUERIES, SCORES // len(self.sketch))

@@ -81,7 +81,6 @@ class Part:
                     break
             more, settled[pending] = self.attempt(queries[pending], k, shortlister, length, advance)
             found.distances[pending], found.indices[pending] = more
-        check_near_zero(self.metric, queries, self.rows, found.distances, found.indices)
         return found
 
     def is_small(self, queries: int) -> bool:
@@ -141,11 +140,16 @@ class Part:
         self, queries: Floats, k: int, shortlister: Sketch | None, length: int
     ) -> tuple[Neighbors, NDArray[np.bool_]]:
         """`attempt`, for as many queries as one thread takes at a time."""
+        queries = self.metric.prepare(queries, brief=True)  # only now, to hold no copy of them all
         if shortlister is None:
-            return by_definition(queries, self.rows, k, self.metric), np.ones(len(queries), bool)
-        listed, floor = shortlister.shortlist(queries, length)
-        best = self.finish(queries, listed, k)
-        return best, best.distances[:, -1] < floor
+            best = by_definition(queries, self.rows, k, self.metric)
+            settled = np.ones(len(queries), bool)
+        else:
+            listed, floor = shortlister.shortlist(queries, length)
+            best = self.finish(queries, listed, k)
+            settled = best.distances[:, -1] < floor
+        check_near_zero(self.metric, queries, self.rows, best.distances, best.indices)
+        return best, settled
 
     def finish(self, queries: Floats, listed: Indices, k: int) -> Neighbors:
         """The same definition, applied to each query's shortlist alone."""

@@ -42,7 +42,6 @@ class Searcher:
 
     def nearest(self, queries: Floats, k: int) -> Neighbors:
         """The k nearest examples to each checked query."""
-        queries = self.metric.prepare(queries)
         work = len(queries) * (self.examples.size + GAPS_PER_NEIGHBOUR * k)
         if len(self.spans) == 1 and work < BRIEF_JOB:
             return self.part(self.spans[0]).nearest(queries, k, unseen)

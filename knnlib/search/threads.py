@@ -28,7 +28,7 @@ def run(
     """Do `task` for each block, on as many threads as BLAS was allowed, up to MOST_THREADS.
 
     A task returns how much progress it made. An interrupt waits only for the running tasks.
-    Work that is known to be `brief` stays on this thread.
+    Work that is known to be `brief` stays on this thread, as a task's own work must.
     """
     if brief or len(jobs) <= 1 or not HAS_THREADS:
         for job in jobs:

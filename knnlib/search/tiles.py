@@ -60,8 +60,8 @@ def check_near_zero(
         check_gaps(metric.weights.weighted(a[down[block]] - b[across[block]]))
 
 
-def row_by_row(change: Callable[[Floats, Floats], None], rows: Floats) -> Floats:
+def row_by_row(change: Callable[[Floats, Floats], None], rows: Floats, brief: bool) -> Floats:
     """A new table, of which `change(rows, out)` writes a block at a time."""
     changed = np.empty_like(rows)
-    run(lambda block: change(rows[block], changed[block]), row_blocks(rows))
+    run(lambda block: change(rows[block], changed[block]), row_blocks(rows), brief=brief)
     return changed

@@ -101,6 +101,13 @@ def test_many_queries_on_the_thread_pool_in_any_batches(kind, metric, width):
         assert_is_the_definition(model.kneighbors(queries[batch]), distances[batch], 3)
 
 
+def test_a_thread_can_bring_several_tiles_of_queries_to_length_1():
+    rng = np.random.default_rng(0)
+    examples, queries = rng.normal(size=(100, 900)), rng.normal(size=(700, 900))
+    found = nearest(queries, examples, 1, metric="cosine")
+    assert_is_the_definition(found, pairwise_distances(queries, examples, metric="cosine"), 1)
+
+
 @pytest.mark.parametrize("kind", KINDS)
 @pytest.mark.parametrize(
     ("way", "name", "p", "width"),
