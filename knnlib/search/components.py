@@ -19,7 +19,7 @@ COLUMNS_PER_COMPONENT = 4  # more components would cost about as much as they sa
 MOST_COMPONENTS = 256  # beyond these, finding them is slow
 PROBES_PER_LISTED = 2  # more would hardly shrink the radius
 FETCHED = 4 * TILE  # numbers at a time: with fewer, threads would queue for the interpreter
-SCORES = 3 * 2**21  # the most that a block may hold, beside two sketches and another block
+SCORES = 3 * 2**21  # the most that a block may hold: fewer than `Product`'s, as we add a sketch
 CROWD = 1 / 25  # scoring this share of the rows one by one loses all that the narrow product saved
 
 
@@ -42,7 +42,7 @@ class Components(Sketch):
         count = min(self.width // COLUMNS_PER_COMPONENT, MOST_COMPONENTS)
         self.axes = principal_axes(wide.sketch[:, :-1], count)
         self.margin = 4 * (count**0.5 + 1) * (self.width + 4) * Product.U
-        # `low_in_hands` needs the rows shuffled, and enough empty places to fill the last hand.
+        # `low_in_hands` needs padding to fill the last hand, and does best on shuffled rows.
         places = np.random.default_rng(0).permutation(len(rows))
         self.row_at = places.argsort()
         self.sketch = np.zeros((len(rows) + -len(rows) % LARGEST_HAND, count + 2), np.float32)
@@ -64,11 +64,14 @@ class Components(Sketch):
     def narrow_scores(self, drawn: Singles) -> Singles:
         """A score for each place. A drawn query is times -2, so its leftover counts as negative."""
         scores = self.project(drawn, leftover_sign=-1) @ self.sketch.T
-        scores[:, len(self.row_at) :] = np.inf  # the empty places
+        scores[:, len(self.row_at) :] = np.inf  # the padding
         return scores
 
     def in_full(self, drawn: Singles, askers: Indices, runs: Indices) -> Scored:
-        """`Product`'s scores for these runs of places, each with the query that asks for it."""
+        """`Product`'s scores for these runs of places, each with the query that asks for it.
+
+        A run's `EMPTY` places get the last row's score, which `lowest_in_runs` ignores.
+        """
         scores = np.empty(runs.shape, np.float32)
         for at in blocks(len(runs), FETCHED // (runs.shape[1] * self.width)):
             rows = self.wide.sketch.take(self.row_at[runs[at]], axis=0)
@@ -79,7 +82,7 @@ class Components(Sketch):
         drawn, norms = self.wide.draw_queries(points)
         scores, each = self.narrow_scores(drawn), np.arange(len(drawn))
         # Probe some likely rows in full, for a radius that is sure to hold `length` rows.
-        probes = low_in_hands(scores, PROBES_PER_LISTED * length)
+        probes = low_in_hands(scores, len(self.row_at), PROBES_PER_LISTED * length)
         probed = self.in_full(drawn, each, probes)
         radii = np.sort(probed.scores)[:, length - 1]
         # Then score the other rows that may be inside it.

@@ -61,7 +61,7 @@ class Part:
         return self._shortlister
 
     def nearest(self, queries: Floats, k: int, advance: Advance) -> Neighbors:
-        """Settle the queries, round by round."""
+        """Settle the queries, round by round. Unlike the rows, they have yet to be prepared."""
         rounds = self.rounds(len(queries), k)
         shortlister, first = next(rounds)
         found, settled = self.attempt(queries, k, shortlister, first, advance)
@@ -140,7 +140,8 @@ class Part:
         self, queries: Floats, k: int, shortlister: Sketch | None, length: int
     ) -> tuple[Neighbors, NDArray[np.bool_]]:
         """`attempt`, for as many queries as one thread takes at a time."""
-        queries = self.metric.prepare(queries, brief=True)  # only now, to hold no copy of them all
+        # Only now, so that no copy of them all is held. A task must not wait for other threads.
+        queries = self.metric.prepare(queries, brief=True)
         if shortlister is None:
             best = by_definition(queries, self.rows, k, self.metric)
             settled = np.ones(len(queries), bool)
@@ -148,6 +149,7 @@ class Part:
             listed, floor = shortlister.shortlist(queries, length)
             best = self.finish(queries, listed, k)
             settled = best.distances[:, -1] < floor
+            best.distances[~settled] = np.inf  # these are no answers, so need no check
         check_near_zero(self.metric, queries, self.rows, best.distances, best.indices)
         return best, settled
 

@@ -10,7 +10,7 @@ from knnlib.inputs.arrays import Indices, Mask
 LARGEST_HAND = 256  # a power of two. numpy searches a hand of this size at nearly full speed
 HANDS_PER_PICK = 1.5  # with fewer, too many low scores would share a hand
 RUN = 8  # places that share one copy of their query. Longer runs would be more often part empty
-EMPTY = -1
+EMPTY = -1  # what fills out a query's last run
 
 
 class Scored(NamedTuple):
@@ -21,13 +21,12 @@ class Scored(NamedTuple):
     scores: NDArray[Any]
 
 
-def low_in_hands(scores: NDArray[Any], count: int) -> Indices:
+def low_in_hands(scores: NDArray[Any], filled: int, count: int) -> Indices:
     """Where `count` of each query's low scores are: cut them into hands, and take the best of each.
 
     It is far quicker than `lowest`, and nearly as good if the places are shuffled. Their number
-    must be a multiple of `LARGEST_HAND`. An infinite score marks a place at the end as empty.
+    must be a multiple of `LARGEST_HAND`. Those after the first `filled` must be infinite.
     """
-    filled = np.count_nonzero(scores[0] < np.inf)
     hand = 2 ** int(np.log2(np.clip(filled / (HANDS_PER_PICK * count), 1, LARGEST_HAND)))
     hands = scores.reshape(len(scores), -1, hand)
     best = hands.argmin(axis=2) + np.arange(0, scores.shape[1], hand)

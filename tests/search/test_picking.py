@@ -11,7 +11,7 @@ from knnlib.search.picking import EMPTY, LARGEST_HAND, Scored, in_runs, low_in_h
 def test_the_picks_are_distinct_filled_places_and_begin_with_the_lowest(filled, count):
     scores = np.full((9, filled + -filled % LARGEST_HAND), np.inf)
     scores[:, :filled] = np.random.default_rng(0).normal(size=(9, filled))
-    picks = low_in_hands(scores, count)
+    picks = low_in_hands(scores, filled, count)
     assert [len(set(row)) for row in picks] == [min(count, filled)] * 9
     assert picks.max() < filled
     np.testing.assert_array_equal(picks[:, 0], scores.argmin(axis=1))
