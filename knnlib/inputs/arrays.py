@@ -85,8 +85,8 @@ def _each(test: Callable[[Any], bool], cells: NDArray[Any]) -> NDArray[np.bool_]
 def _place(values: Any, at: list[int]) -> str:
     if len(at) == 1:
         return f"position {at[0]}"
-    column = values.columns[at[1]] if is_frame(values) else at[1]
-    return f"row {at[0]}, column {column!r}"
+    row, column = (values.index[at[0]], values.columns[at[1]]) if is_frame(values) else at[:2]
+    return f"row {row}, column {column!r}"
 
 
 def may_be_borrowed(values: Any) -> bool:

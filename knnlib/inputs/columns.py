@@ -30,8 +30,7 @@ def column_kind(column: Any) -> str:
     holds = infer_dtype(column, skipna=True)
     if not holds.startswith("mixed-integer") and holds != "mixed":
         return KINDS.get(holds, "category")
-    rows = np.flatnonzero(column.notna())
-    cells = column.iloc[rows].tolist()
+    rows, cells = column.dropna().index, column.dropna().tolist()
     kinds = [_cell_kind(cell) for cell in cells]
     usual = next(kind for kind in ("number", "date", "duration", "category") if kind in kinds)
     for row, cell, kind in zip(rows, cells, kinds, strict=True):
@@ -110,7 +109,7 @@ class Columns:
             cells = np.empty(table.shape)
             for at, (_, column) in enumerate(table.items()):
                 cells[:, at] = self._convert(at, column, name)
-            table = table.__class__(cells, columns=table.columns, copy=False)
+            table = table.__class__(cells, table.index, table.columns, copy=False)
         return as_rows(table, name, empty=empty, blanks=blanks, advice=FILL_HINT)
 
     def _convert(self, at: int, column: Any, name: str) -> Any:
@@ -147,10 +146,9 @@ def category_codes(column: Any, known: dict[str, int]) -> Floats:
 def _microseconds(column: Any, kind: str) -> Any:
     import pandas as pd
 
-    first = column.dropna().iloc[0]
-    if isinstance(first, time):
-        column = column.map(time.isoformat, na_action="ignore")
-    elif isinstance(first, pd.Period):
+    if kind == "duration" and column.dtype.kind != "m":
+        column = column.map(lambda cell: str(cell) if isinstance(cell, time) else cell)
+    elif isinstance(column.dropna().iloc[0], pd.Period):
         column = column.map(pd.Period.to_timestamp, na_action="ignore")
     if kind == "date":
         column = pd.to_datetime(column, utc=True) - pd.Timestamp(0, unit="s", tz="UTC")

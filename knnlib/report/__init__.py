@@ -42,7 +42,8 @@ def evaluate(
       shuffled folds, which part even a row and its copy.
     - `options` go to the estimator. Unless you name them, cross-validation chooses `scale`
       ("learned" or "minmax") and `weights` ("uniform" or "distance"). With
-      `class_weight="balanced"`, the choices and the verdict go by the balanced error.
+      `class_weight="balanced"`, the choices and the verdict go by the balanced error. A mapping in
+      `scale` must go by the names of columns that are used.
 
     >>> from knnlib import datasets, evaluate, read_table
     >>> report = evaluate(read_table(datasets.path("penguins-raw.csv")), "Species")
@@ -67,4 +68,8 @@ def evaluate(
     beside = outcome if way is easier else examiner.examine(easier)
     if repeats := len(copies) - len(np.unique(copies)):
         data.notes.append(f"Rows so like another that the two were held out together: {repeats:,}.")
+    if way.column is not None and (blanks := data.column(way.column).isna().sum()):
+        fate = "left out of the test" if way.kind == "time" else "each a group of its own"
+        data.notes.append(f"Rows with no {way.column!r}, which were {fate}: {blanks:,}.")
+    data.forget_what_is_left_out()
     return Report(examiner, outcome, beside.error)

@@ -60,14 +60,14 @@ class Intake:
 
         self.columns_left_out = dict.fromkeys(ignore, "you asked to ignore it")
         for name in ignore:
-            if self.others[name].dtype == object:  # whatever it holds, it must cause no refusal
-                self.others[name] = self.others[name].map(str, na_action="ignore")
+            self.others[name] = _harmless(self.others[name])
         for name in self.others.columns.drop(ignore):
             self.others[name] = column = self._tidy(self.others[name])
             reason = screening.reason_to_leave_out(column, self.labels, self.scores)
             if reason and name not in keep:
                 self.columns_left_out[name] = reason
-        if time is not None and len(self.columns_left_out) == self.others.shape[1]:
+        all_are_left_out = len(self.columns_left_out) == self.others.shape[1]
+        if time is not None and all_are_left_out and self.column(time).name not in ignore:
             del self.columns_left_out[self.column(time).name]  # a series has nothing but its time
         self.features = self.others.drop(columns=list(self.columns_left_out))
         if self.features.empty:
@@ -82,8 +82,13 @@ class Intake:
         column = self.others[find_column(self.names, name)]
         return Spellings(column).apply(column)
 
+    def forget_what_is_left_out(self) -> None:
+        """So that whoever is sent a pickled report, or its model, is not sent those columns too."""
+        self.others = self.features
+        self.spellings = {name: self.spellings[name] for name in [self.target, *self.features]}
+
     def _named(self, names: Any) -> list[Any]:
-        several = [names] if isinstance(names, str | int) else names
+        several = [names] if isinstance(names, str) or not np.iterable(names) else names
         found = [find_column(self.names, name) for name in several]
         return [name for name in found if name != self.target]
 
@@ -123,6 +128,16 @@ class Intake:
                 f"no neighbour could give the right answer. Is {self.target!r} the right column?"
             )
         return False
+
+
+def _harmless(column: Any) -> Any:
+    """An ignored column may still tell the time. But whatever it holds, it must not be refused."""
+    import pandas as pd
+
+    if column.dtype == object and pd.api.types.infer_dtype(column) in ("date", "datetime"):
+        return pd.to_datetime(column, utc=True, errors="coerce")
+    column = column.infer_objects()
+    return column.map(str, na_action="ignore") if column.dtype == object else column
 
 
 def check_enough(count: int, what: str) -> None:

@@ -9,13 +9,20 @@ import numpy as np
 
 from knnlib.display import listed
 from knnlib.inputs.arrays import Floats, as_one_row, by_name, is_frame
-from knnlib.inputs.columns import Columns
+from knnlib.inputs.columns import Columns, column_kind
 from knnlib.report.intake import Intake
 from knnlib.report.screening import MANY_VALUES
 from knnlib.tables import read_new_rows
 from knnlib.tables.names import find_column
 
 TAIL = 0.1  # a value is far out if it is beyond the training values by more than this share spans
+
+
+def _as_written(column: Any) -> str:
+    """The kind of a column's cells in a file. Categories may be written as numbers or dates."""
+    if column.dtype.name == "category" and column.cat.categories.dtype.kind in "biufmM":
+        return column_kind(column.cat.categories)
+    return column_kind(column)
 
 
 class NewRows(Columns):
@@ -32,8 +39,8 @@ class NewRows(Columns):
         import pandas as pd
 
         if isinstance(rows, str | PathLike) or hasattr(rows, "read"):
-            kinds = dict(zip(self.names, self.kinds, strict=True))
-            return read_new_rows(rows, self.data.rules, kinds)
+            kinds = {name: _as_written(column) for name, column in self.data.features.items()}
+            return read_new_rows(rows, self.data.rules, kinds, self.data.names)
         if isinstance(rows, Mapping):
             return pd.DataFrame(rows if any(map(np.ndim, rows.values())) else [rows])
         if isinstance(rows, pd.Series):
@@ -48,7 +55,7 @@ class NewRows(Columns):
         import pandas as pd
 
         table = X if is_frame(X) else super().frame(X, name)
-        found = {old: find_column(list(table), old) for old in self.names}
+        found = {old: find_column(list(table), old, self.data.names) for old in self.names}
         table = by_name(table, list(found.values()), "The table")
         spellings = self.data.spellings
         return pd.DataFrame({old: spellings[old].apply(table[new]) for old, new in found.items()})

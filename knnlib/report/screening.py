@@ -107,7 +107,7 @@ def holds_whole_numbers(column: Any) -> bool:
     if column_kind(column) != "number":
         return False
     values = column.dropna().to_numpy(float)
-    return bool(((values % 1 == 0) & (abs(values) < WHOLE_LIMIT)).all())
+    return bool(((values == values.round()) & (abs(values) < WHOLE_LIMIT)).all())
 
 
 def is_values_as_text(column: Any) -> bool:

@@ -47,13 +47,22 @@ def candidate_ks(rows: int) -> list[int]:
     return sorted({*range(1, ALWAYS_TRIED), *larger.round().astype(int).tolist()})
 
 
+def _check_by_name(scale: Any, used: list[Any]) -> None:
+    """A position would count only the columns that are used, which the reader has yet to see."""
+    for name, _ in scale.items() if hasattr(scale, "items") else ():
+        if name not in used:
+            raise ValueError(f"scale names {name!r}, but the columns that are used are {used}.")
+
+
 class Tuner:
     """It chooses what the reader's `options` leave open. Of equal losses, the first listed wins."""
 
     def __init__(self, data: Intake, options: dict[str, Any], copies: Indices, seed: int) -> None:
         self.data, self.options, self.copies, self.seed = data, options, copies, seed
         self.model = KNNRegressor() if data.regress else KNNClassifier()
-        self.model.set_params(**{"scale": "minmax", "missing": "fill", **options})
+        equal = "standard" if options.get("metric") == "cosine" else "minmax"
+        self.model.set_params(**{"scale": equal, "missing": "fill", **options})
+        _check_by_name(self.model.scale, list(data.features))
         self.trial = Trial(self.model, data.features, data.labels)
         training = self.trial.training
         self.measure = Measure(data.regress, training.balanced)

@@ -62,6 +62,8 @@ def _places(keys: Any, strata: Indices) -> Floats:
 
 
 def by_value(column: Any, classes: Indices) -> Way:
+    if column.isna().all():
+        raise ValueError(f"{column.name!r} is blank in every row, so it names no groups.")
     codes = ordered_codes(column)
     one_each = len(codes) + np.arange(len(codes))  # a blank is in no family
     return Way("groups", np.where(codes < 0, one_each, codes), classes, column.name)

@@ -2,7 +2,7 @@
 
 import difflib
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any
 
 from knnlib.inputs.columns import category_name
@@ -26,11 +26,11 @@ def most_names(lines: Mapping[int, list[str]], names: set[str]) -> tuple[int, in
     return most, best
 
 
-def find_column(names: list[Any], name: Any) -> Any:
-    """The table's own spelling of a column's name."""
+def find_column(names: list[Any], name: Any, taken: Collection[Any] = ()) -> Any:
+    """The table's own spelling of a column's name. Those that are `taken` are other columns."""
     if name in names:
         return name
-    alike = [other for other in names if folded(other) == folded(name)]
+    alike = [other for other in names if folded(other) == folded(name) and other not in taken]
     if len(alike) == 1:
         return alike[0]
     spelling = {folded(other): other for other in names}

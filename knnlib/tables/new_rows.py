@@ -1,6 +1,6 @@
 """A later file, read as the first one was."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from copy import deepcopy
 from typing import Any
 
@@ -13,10 +13,16 @@ from knnlib.tables.table import read_columns, with_notes
 USUAL_MARK = {",": ".", ";": ","}  # by separator
 
 
-def read_new_rows(source: Source, rules: dict[str, Any] | None, kinds: Mapping[Any, str]) -> Any:
+def read_new_rows(
+    source: Source,
+    rules: dict[str, Any] | None,
+    kinds: Mapping[Any, str],
+    old: Collection[Any] = (),
+) -> Any:
     """Just the columns in `kinds`, each as a "number", "date", "duration" or "category".
 
     Where the file is ambiguous, it goes by `rules`: the first table's `attrs["rules"]`, if any.
+    That table had the `old` columns, none of which is taken for a misspelling of another.
     """
     first = Rules(**deepcopy(rules or {}))
     separator, needed = first.separator, {str(name): kinds[name] for name in kinds}
@@ -24,7 +30,7 @@ def read_new_rows(source: Source, rules: dict[str, Any] | None, kinds: Mapping[A
     if first.marks and file.separator != separator and file.separator in USUAL_MARK:
         first.marks = sorted({*first.marks, USUAL_MARK[file.separator]})  # it casts a doubt
     rows = _rows(file, list(needed))
-    spellings = {find_column(rows.names, name): name for name in needed}
+    spellings = {find_column(rows.names, name, old): name for name in needed}
     if len(spellings) < len(needed):
         raise ValueError(f"The file needs a column for each of {list(needed)}.")
     categories = {folded(name): name for name in first.categories if name not in needed}

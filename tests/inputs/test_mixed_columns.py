@@ -130,3 +130,10 @@ def test_thousands_of_categories_stay_apart_without_a_column_each():
     tracemalloc.stop()
     assert found.distances.tolist() == [[0, 0, 1]] * 10
     assert peak < 10_000 * 5000  # less than one byte for each cell of a one-hot table
+
+
+def test_times_of_day_and_durations_may_share_a_column():
+    """A workbook's cells are times up to 24 hours, and durations from there on."""
+    cells = [datetime.time(6), datetime.timedelta(hours=30), datetime.time(18)]
+    hours = pd.DataFrame({"took": cells})
+    assert distances(hours, hours, scale=None).tolist() == [0, 1, 0.5]

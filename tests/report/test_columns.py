@@ -1,9 +1,12 @@
 """Which columns and spellings `evaluate` takes, judged by their values."""
 
+import io
+import pickle
+
 import numpy as np
 import pandas as pd
 import pytest
-from made_up import counted, independent
+from made_up import counted, independent, mixed_up, prices
 from reading import said
 
 from knnlib import evaluate
@@ -112,6 +115,8 @@ def test_a_column_that_is_declared_categories_is_categories(rng, levels):
     assert "As categories: code." in said(report)
     pd.testing.assert_series_equal(report.predictions, expected.predictions)
     pd.testing.assert_series_equal(report.predict(declared), expected.predict(as_words))
+    from_a_file = report.predict(io.StringIO(declared.to_csv(index=False)))
+    pd.testing.assert_series_equal(from_a_file, expected.predict(as_words))
 
 
 @pytest.mark.parametrize("spell", [int, str])
@@ -121,3 +126,65 @@ def test_a_target_that_is_declared_categories_is_classes(rng, spell):
     table["y"] = pd.Categorical(codes, [*codes.unique(), spell(99)])  # one of which is unused
     report = evaluate(table, "y")
     assert report.task == "classify" and set(report.recall) == set(codes)
+
+
+def test_ignored_dates_tell_the_time_in_any_form(rng):
+    table = mixed_up(rng, prices(rng, 200).assign(x=rng.normal(size=200).cumsum()))
+    expected = evaluate(table, "y", ignore="day")
+    report = evaluate(table.assign(day=table["day"].dt.date), "y", ignore="day")
+    assert (report.test, report.error) == ("time", expected.error)
+
+
+def test_a_series_cannot_ignore_its_only_column(rng):
+    with pytest.raises(ValueError, match="No column is left"):
+        evaluate(prices(rng, 50), "y", time="day", ignore="day")
+
+
+def test_one_column_may_be_named_by_a_numpy_integer(rng):
+    table = independent(rng).set_axis(range(independent(rng).shape[1]), axis=1)
+    report = evaluate(table, table.columns[-1], ignore=np.int64(0))
+    assert 0 in report.columns_left_out
+
+
+@pytest.mark.parametrize(
+    ("option", "fate"), [("time", "left out of the test"), ("groups", "each a group of its own")]
+)
+def test_rows_with_no_time_or_group_are_counted(rng, option, fate):
+    table = independent(rng).assign(key=np.where(np.arange(300) % 5, np.arange(300) // 6, np.nan))
+    report = evaluate(table, "y", ignore="key", **{option: "key"})
+    assert f"Rows with no 'key', which were {fate}: 60." in said(report)
+    with pytest.raises(ValueError, match="'key' (is blank|has too few)"):
+        evaluate(table.assign(key=np.nan), "y", **{option: "key"})
+
+
+def test_a_pickle_holds_no_column_that_was_left_out(rng):
+    table = independent(rng).assign(
+        email=[f"secret{row}@example.org" for row in range(300)],
+        ward=rng.choice(["secret east", "secret west"], 300),
+    )
+    report = evaluate(table, "y", ignore="ward")
+    assert b"secret" not in pickle.dumps(report)
+    assert said(pickle.loads(pickle.dumps(report))) == said(report)
+
+
+def test_own_weights_name_a_column_that_is_used(rng):
+    table = independent(rng)
+    table.insert(0, "id", range(300))
+    for scale in ({0: 0}, {"id": 0}):
+        with pytest.raises(ValueError, match="the columns that are used are"):
+            evaluate(table, "y", scale=scale)
+    assert evaluate(table, "y", scale={"x0": 2}).model.scale == {"x0": 2}
+
+
+def test_cosine_needs_no_scale_to_be_named(rng):
+    table = independent(rng)
+    expected = evaluate(table, "y", metric="cosine", scale="standard")
+    assert evaluate(table, "y", metric="cosine").error == expected.error
+
+
+@pytest.mark.parametrize(("cell", "options"), [(np.inf, {}), (np.nan, {"missing": "refuse"})])
+def test_a_refusal_names_the_tables_own_row(rng, cell, options):
+    table = independent(rng)
+    table.loc[:4, "y"], table.loc[7, "x0"] = np.nan, cell
+    with pytest.raises(ValueError, match="at row 7, column 'x0'"):
+        evaluate(table, "y", **options)

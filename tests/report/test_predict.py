@@ -102,3 +102,12 @@ def test_what_cannot_be_predicted_is_refused(report):
         report.predict({"mass": 4000})
     with pytest.raises(TypeError, match="quantity"):
         evaluate(table := independent(np.random.default_rng(0)), "y").predict_proba(table)
+
+
+@pytest.mark.parametrize("ignore", [[], ["Mass"]])
+def test_another_column_does_not_stand_in_for_a_missing_one(birds, ignore):
+    table = birds.assign(Mass=np.random.default_rng(0).normal(4000, 500, 200))
+    report, lacking = evaluate(table, "y", ignore=ignore), table.drop(columns="mass")
+    for rows in (lacking, io.StringIO(lacking.to_csv(index=False))):
+        with pytest.raises(ValueError, match="no column 'mass'"):
+            report.predict(rows)
