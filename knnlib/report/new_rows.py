@@ -18,11 +18,11 @@ from knnlib.tables.names import find_column
 TAIL = 0.1  # a value is far out if it is beyond the training values by more than this share spans
 
 
-def _as_written(column: Any) -> str:
-    """The kind of a column's cells in a file. Categories may be written as numbers or dates."""
-    if column.dtype.name == "category" and column.cat.categories.dtype.kind in "biufmM":
-        return column_kind(column.cat.categories)
-    return column_kind(column)
+def _kind_in_a_file(kind: str, dtype: Any) -> str:
+    """Declared categories may be written as numbers or dates."""
+    if dtype.name == "category" and dtype.categories.dtype.kind in "biufmM":
+        return column_kind(dtype.categories)
+    return kind
 
 
 class NewRows(Columns):
@@ -39,7 +39,8 @@ class NewRows(Columns):
         import pandas as pd
 
         if isinstance(rows, str | PathLike) or hasattr(rows, "read"):
-            kinds = {name: _as_written(column) for name, column in self.data.features.items()}
+            in_a_file = map(_kind_in_a_file, self.kinds, self.data.features.dtypes)
+            kinds = dict(zip(self.names, in_a_file, strict=True))
             return read_new_rows(rows, self.data.rules, kinds, self.data.names)
         if isinstance(rows, Mapping):
             return pd.DataFrame(rows if any(map(np.ndim, rows.values())) else [rows])
