@@ -141,14 +141,18 @@ def choosing() -> Cases:
     yield "the same, standardised for each fold", choose(X, y, range(1, 6), "loo", "standard")
 
 
+def with_scale(X: Any, y: Any, Q: Any, k: int, scale: Any, scaler: Any) -> Contenders:
+    def theirs(jobs: int) -> Any:
+        model = neighbors.KNeighborsClassifier(k, n_jobs=jobs)
+        return pipeline.make_pipeline(scaler, model).fit(X, y).predict(Q)
+
+    ours = knnlib.KNNClassifier(k, scale=scale)
+    return {"knnlib": lambda: ours.fit(X, y).predict(Q), **scikit_learn(theirs)}
+
+
 def scaled() -> Cases:
     def both(X: Any, y: Any, Q: Any, k: int, scale: str) -> Contenders:
-        def theirs(jobs: int) -> Any:
-            model = neighbors.KNeighborsClassifier(k, n_jobs=jobs)
-            return pipeline.make_pipeline(SCALERS[scale](), model).fit(X, y).predict(Q)
-
-        ours = knnlib.KNNClassifier(k, scale=scale)
-        return {"knnlib": lambda: ours.fit(X, y).predict(Q), **scikit_learn(theirs)}
+        return with_scale(X, y, Q, k, scale, SCALERS[scale]())
 
     for rows, columns, queries, k in [
         (300, 13, 100, 5),

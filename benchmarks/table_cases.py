@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from cases import Cases, grid_search, scikit_learn
+from cases import Cases, grid_search, scikit_learn, with_scale
 from inputs import mixed_table, normal
 from sklearn import compose, impute, model_selection, neighbors, pipeline, preprocessing
 
@@ -55,22 +55,11 @@ def dividing(rows: int) -> Cases:
 def weighing(rows: int) -> Cases:
     X, _, Q = normal(rows, 20, rows // 10)
     y, weights = X[:, :3].sum(axis=1) > 0, np.linspace(1, 2, 20)
-
-    def ours(scale: Any) -> Any:
-        return {"knnlib": lambda: knnlib.KNNClassifier(scale=scale).fit(X, y).predict(Q)}
-
-    def theirs(step: Any) -> Any:
-        def work(jobs: int) -> Any:
-            model = neighbors.KNeighborsClassifier(n_jobs=jobs)
-            return pipeline.make_pipeline(step, model).fit(X, y).predict(Q)
-
-        return scikit_learn(work)
-
     size = f"{rows:,} x 20, {len(Q):,} queries"
     multiply = preprocessing.FunctionTransformer(lambda table: table * weights)
-    yield f"own weights, {size}", {**ours(weights), **theirs(multiply)}
+    yield f"own weights, {size}", with_scale(X, y, Q, 5, weights, multiply)
     standardise = preprocessing.StandardScaler()
-    yield f"learned, against z-scores alone, {size}", {**ours("learned"), **theirs(standardise)}
+    yield f"learned, against z-scores alone, {size}", with_scale(X, y, Q, 5, "learned", standardise)
 
 
 def preparation(features: Any) -> Any:
